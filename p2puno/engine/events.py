@@ -1,0 +1,107 @@
+"""Public events: the same, in the same order, on every peer and in the audit."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from p2puno.engine.cards import Color, Face
+from p2puno.engine.rules import Rules
+
+WhyDrawn = Literal["turn", "draw2", "wild4", "uno", "challenge"]
+WhyLeft = Literal["goodbye", "silent", "voted", "cheated"]
+
+
+class _Event(Struct, frozen=True, tag_field="event"):
+    pass
+
+
+class Started(_Event, frozen=True, tag="start"):
+    players: tuple[str, ...]
+    rules: Rules
+
+
+class Dealt(_Event, frozen=True, tag="deal"):
+    round: int
+    dealer: int
+    flipped: tuple[Face, ...]
+
+
+class ColorNamed(_Event, frozen=True, tag="color"):
+    seat: int
+    color: Color
+
+
+class Played(_Event, frozen=True, tag="play"):
+    seat: int
+    card: Face
+    color: Color | None
+    uno: bool
+
+
+class Drew(_Event, frozen=True, tag="draw"):
+    seat: int
+    count: int
+    why: WhyDrawn
+
+
+class Passed(_Event, frozen=True, tag="pass"):
+    seat: int
+
+
+class Called(_Event, frozen=True, tag="uno"):
+    seat: int
+
+
+class Caught(_Event, frozen=True, tag="catch"):
+    seat: int
+    target: int
+
+
+class Challenged(_Event, frozen=True, tag="challenge"):
+    seat: int
+    target: int
+    guilty: bool
+
+
+class Swapped(_Event, frozen=True, tag="swap"):
+    hands: tuple[tuple[int, int], ...]
+
+
+class Reshuffled(_Event, frozen=True, tag="reshuffle"):
+    cards: int
+
+
+class Left(_Event, frozen=True, tag="leave"):
+    seat: int
+    why: WhyLeft
+
+
+class RoundEnded(_Event, frozen=True, tag="round_end"):
+    round: int
+    winner: int | None
+    hands: tuple[tuple[Face, ...], ...]
+    points: int
+    scores: tuple[int, ...]
+
+
+class MatchEnded(_Event, frozen=True, tag="match_end"):
+    winner: int | None
+    scores: tuple[int, ...]
+
+
+Event = (
+    Started
+    | Dealt
+    | ColorNamed
+    | Played
+    | Drew
+    | Passed
+    | Called
+    | Caught
+    | Challenged
+    | Swapped
+    | Reshuffled
+    | Left
+    | RoundEnded
+    | MatchEnded
+)

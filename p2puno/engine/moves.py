@@ -1,0 +1,48 @@
+"""What a player can do, and why it may be refused."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from p2puno.engine.cards import Card, Color, Face, Slot
+
+Kind = Literal[
+    "play", "draw", "pass", "color", "uno", "catch", "challenge", "accept", "ready", "vote", "leave"
+]
+"""`vote` and `leave` are a matter between peers: the engine refuses them as `not_now`."""
+
+Refusal = Literal[
+    "bad_line",
+    "stale",
+    "not_your_turn",
+    "not_in_hand",
+    "no_match",
+    "bad_color",
+    "bad_target",
+    "already_drew",
+    "must_draw",
+    "must_play",
+    "must_answer",
+    "must_name_color",
+    "nothing_to_catch",
+    "too_late",
+    "not_now",
+]
+
+
+class Move(Struct, frozen=True, omit_defaults=True):
+    """One move, with the fields of its JSON line."""
+
+    move: Kind
+    card: Face | None = None
+    color: Color | None = None
+    uno: bool = False
+    target: int | None = None
+
+
+class Act(Struct, frozen=True):
+    """A move as the table sees it: a play also says which slot turned out to be which card."""
+
+    move: Move
+    slot: Slot | None = None
+    card: Card | None = None

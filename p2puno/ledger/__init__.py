@@ -1,0 +1,1 @@
+"""Notes, seals, regrouping and the transcript format. Knows no cards."""

@@ -1,0 +1,1 @@
+"""Runs one machine's seats: table, network, storage and timers."""

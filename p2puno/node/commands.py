@@ -1,0 +1,115 @@
+"""All that a person can ask of their node. One that makes no sense just now ends in a `Notice`."""
+
+from msgspec import Struct
+
+from p2puno.engine.moves import Move
+from p2puno.engine.rules import Rules
+from p2puno.node.screens import BotLevel, Settings
+
+
+class _Command(Struct, frozen=True, tag_field="command", forbid_unknown_fields=True):
+    pass
+
+
+class ChangeSettings(_Command, frozen=True, tag="settings"):
+    settings: Settings
+
+
+class PlayBots(_Command, frozen=True, tag="play_bots"):
+    """Start at once against the bots of the settings, under their rules."""
+
+
+class OpenTable(_Command, frozen=True, tag="open"):
+    players: int | None = None
+    bots: int = 0
+
+
+class JoinTable(_Command, frozen=True, tag="join"):
+    code: str
+    at: str | None = None
+
+
+class WatchTable(_Command, frozen=True, tag="watch"):
+    code: str
+    at: str | None = None
+
+
+class Resume(_Command, frozen=True, tag="resume"):
+    id: str | None = None
+    """None is the latest unfinished match."""
+
+
+class AddBot(_Command, frozen=True, tag="add_bot"):
+    level: BotLevel = "casual"
+
+
+class LendSeat(_Command, frozen=True, tag="lend"):
+    pass
+
+
+class Remove(_Command, frozen=True, tag="remove"):
+    id: int
+
+
+class SetRules(_Command, frozen=True, tag="rules"):
+    rules: Rules
+
+
+class Agree(_Command, frozen=True, tag="agree"):
+    rules: Rules
+    """The rules that were on the screen."""
+
+
+class Start(_Command, frozen=True, tag="start"):
+    pass
+
+
+class MakeMove(_Command, frozen=True, tag="move"):
+    """Any move, `ready`, `vote` and `leave` included. Leaving is for good."""
+
+    move: Move
+    turn_id: int | None = None
+
+
+class GoOn(_Command, frozen=True, tag="go_on"):
+    """Answer `TableScreen.overdue`. After "wait" the question comes back in another grace time."""
+
+    without_them: bool
+
+
+class Say(_Command, frozen=True, tag="say"):
+    text: str
+
+
+class Rematch(_Command, frozen=True, tag="rematch"):
+    pass
+
+
+class GoHome(_Command, frozen=True, tag="home"):
+    """Leave a lobby, stop watching, or step away from a match, which stays resumable."""
+
+
+class Quit(_Command, frozen=True, tag="quit"):
+    """Stop the node. A match stays resumable."""
+
+
+Command = (
+    ChangeSettings
+    | PlayBots
+    | OpenTable
+    | JoinTable
+    | WatchTable
+    | Resume
+    | AddBot
+    | LendSeat
+    | Remove
+    | SetRules
+    | Agree
+    | Start
+    | MakeMove
+    | GoOn
+    | Say
+    | Rematch
+    | GoHome
+    | Quit
+)

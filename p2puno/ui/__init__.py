@@ -1,0 +1,1 @@
+"""The two tables. Screens in, commands out, and no rule of their own."""
