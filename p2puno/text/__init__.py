@@ -1,0 +1,32 @@
+"""The wording that both tables, the audit and the command line share, in the current language."""
+
+from p2puno.text.cards import card_name, color_name
+from p2puno.text.events import departure_text, event_text
+from p2puno.text.moves import blocked_text, move_text, prompt_text, refusal_text
+from p2puno.text.options import Option, option_text, options, preset_name, presets
+from p2puno.text.rules import rules_in_brief, rules_summary
+from p2puno.text.trust import fairness_text, guest_warning, keeper_text
+from p2puno.text.untrusted import clean, display_names
+
+__all__ = [
+    "Option",
+    "blocked_text",
+    "card_name",
+    "clean",
+    "color_name",
+    "departure_text",
+    "display_names",
+    "event_text",
+    "fairness_text",
+    "guest_warning",
+    "keeper_text",
+    "move_text",
+    "option_text",
+    "options",
+    "preset_name",
+    "presets",
+    "prompt_text",
+    "refusal_text",
+    "rules_in_brief",
+    "rules_summary",
+]

@@ -1,0 +1,37 @@
+"""What colours and cards are called."""
+
+from p2puno.engine.cards import COLOR_OF, SYMBOL_OF, Color, Face
+from p2puno.i18n import N_, _
+
+_COLORS = {"red": N_("red"), "green": N_("green"), "blue": N_("blue"), "yellow": N_("yellow")}
+
+# A whole phrase for each colour, because in Polish the adjective agrees with "card".
+_COLORED = {
+    "red": N_("red {symbol}"),
+    "green": N_("green {symbol}"),
+    "blue": N_("blue {symbol}"),
+    "yellow": N_("yellow {symbol}"),
+}
+_SYMBOLS = {
+    "skip": N_("Skip"),
+    "reverse": N_("Reverse"),
+    "draw2": N_("Draw Two"),
+    "wild": N_("Wild"),
+    "wild4": N_("Wild Draw Four"),
+    "blank": N_("blank Wild"),
+}
+
+
+def color_name(color: Color) -> str:
+    return _(_COLORS[color])
+
+
+def symbol_name(face: Face) -> str:
+    symbol = SYMBOL_OF[face]
+    return symbol if symbol.isdigit() else _(_SYMBOLS[symbol])
+
+
+def card_name(face: Face) -> str:
+    """As it stands inside a sentence: "red 5", "Wild Draw Four"."""
+    color = COLOR_OF[face]
+    return _(_COLORED[color]).format(symbol=symbol_name(face)) if color else symbol_name(face)

@@ -1,0 +1,82 @@
+"""Names and chat come from other people. Here they become one line that can only be read."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from p2puno.i18n import _
+
+MAX_NAME_CHARACTERS = 32
+MAX_MARKS = 3
+"""On one letter. Devanagari and Tibetan need three; more only spill over the neighbouring lines."""
+
+_ESCAPE_CODE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"
+    r"|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90\x98\x9c-\x9f]*(?:\x07|\x1b\\|\x9c)"
+)
+_JOINERS = "\u200c\u200d"
+"""Emoji and Persian need these between two characters. Anywhere else they only hide."""
+_STRAY_JOINER = re.compile(f"(?<![^\0-\x7f])[{_JOINERS}]+|[{_JOINERS}](?![^\0-\x7f{_JOINERS}])")
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
+"""Letters and symbols by category, but drawn as nothing."""
+
+
+def clean(text: str, limit: int | None = None) -> str:
+    """One line of at most `limit` characters that can't steer a terminal or reorder its neighbours.
+
+    Markup such as `<b>` or `[red]` is ordinary text and stays: whoever shows it must not parse it.
+    """
+    visible = "".join(map(_visible, _ESCAPE_CODE.sub("", text)))
+    words = (_tame(word) for word in visible.split())
+    line = " ".join(word for word in words if word)
+    if limit is None or len(line) <= limit:
+        return line
+    return line[: limit - 1].rstrip(" " + _JOINERS) + "…" if limit > 0 else ""
+
+
+def _visible(character: str) -> str:
+    if character.isspace() or character in _FILLERS:
+        return " "
+    # Emoji newer than this Python's tables count as unassigned.
+    if character in _JOINERS or "\U0001f000" <= character <= "\U0001faff":
+        return character
+    return "" if unicodedata.category(character).startswith("C") else character
+
+
+def _tame(word: str) -> str:
+    """Drop the marks and joiners that have no letter to sit on, or that pile up on one."""
+    kept = []
+    marks = MAX_MARKS
+    for character in unicodedata.normalize("NFC", word):
+        if character in _JOINERS or unicodedata.category(character) in ("Mn", "Me"):
+            marks += 1
+            if marks > MAX_MARKS:
+                continue
+        else:
+            marks = 0
+        kept.append(character)
+    return unicodedata.normalize("NFC", _STRAY_JOINER.sub("", "".join(kept)))
+
+
+def display_names(names: Iterable[str]) -> tuple[str, ...]:
+    """The names by seat: clean, never blank, and numbered where two would look alike."""
+    shown = [
+        clean(name, MAX_NAME_CHARACTERS) or _("Player {number}").format(number=seat + 1)
+        for seat, name in enumerate(names)
+    ]
+    looks = Counter(map(_look, shown))
+    taken = set(looks)
+    for seat, name in enumerate(shown):
+        if looks[_look(name)] > 1:
+            number = 1
+            while _look(f"{name} {number}") in taken:
+                number += 1
+            shown[seat] = f"{name} {number}"
+            taken.add(_look(shown[seat]))
+    return tuple(shown)
+
+
+def _look(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub("[\u034f\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]", "", folded)
