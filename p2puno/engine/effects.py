@@ -1,0 +1,101 @@
+"""What each legal move does."""
+
+from collections.abc import Callable
+
+from p2puno.engine import penalties
+from p2puno.engine.cards import COLOR_OF, FACES, SYMBOL_OF
+from p2puno.engine.dealing import next_round_if_ready
+from p2puno.engine.drawing import Draw, Swap
+from p2puno.engine.events import Called, Caught, ColorNamed, Passed, Played
+from p2puno.engine.moves import Act, Kind
+from p2puno.engine.scoring import end_round
+from p2puno.engine.state import State, Suspect
+
+
+def _play(state: State, seat: int, act: Act) -> None:
+    assert act.slot is not None and act.card is not None
+    move, face, rules = act.move, FACES[act.card], state.rules
+    symbol, hand = SYMBOL_OF[face], state.hands[seat]
+    index = hand.index(act.slot)
+    hand = state.hands[seat] = hand[:index] + hand[index + 1 :]
+    challengeable = rules.challenge and symbol == "wild4" and not state.penalty and hand
+    state.suspect = Suspect(seat, hand, state.color) if challengeable else None
+    state.discards.append(act.card)
+    state.color = move.color or COLOR_OF[face]
+    state.catchable = seat if len(hand) == 1 and not move.uno else None
+    state.empty_passes = 0
+    state.outbox.append(Played(seat, face, move.color, move.uno))
+
+    if symbol == "reverse":
+        state.direction = -state.direction
+    state.turn = seat  # after a jump-in, play goes on from here
+    state.pass_turn()
+    if symbol == "skip" or (symbol == "reverse" and len(state.members) == 2):
+        state.pass_turn()
+    elif symbol in penalties.PENALTIES:
+        penalties.threaten(state, answerable=bool(hand))
+    elif rules.seven_zero and hand and symbol in ("7", "0"):
+        state.agenda.append(Swap(None if move.target is None else (seat, move.target)))
+    if not hand:
+        end_round(state, seat)
+
+
+def _draw(state: State, seat: int, act: Act) -> None:
+    state.catchable = None
+    state.has_drawn = True
+    state.agenda.append(Draw(seat, 1, "turn"))
+
+
+def _pass(state: State, seat: int, act: Act) -> None:
+    state.outbox.append(Passed(seat))
+    if state.drawn is None:
+        state.empty_passes += 1
+    state.pass_turn()
+    if state.empty_passes == len(state.members):
+        end_round(state, None)
+
+
+def _name_color(state: State, seat: int, act: Act) -> None:
+    assert act.move.color is not None
+    state.color = act.move.color
+    state.phase = "turn"
+    state.outbox.append(ColorNamed(seat, act.move.color))
+
+
+def _accept(state: State, seat: int, act: Act) -> None:
+    penalties.accept(state)
+
+
+def _challenge(state: State, seat: int, act: Act) -> None:
+    assert state.suspect is not None
+    state.agenda.append(penalties.Challenge(state.suspect))
+
+
+def _call(state: State, seat: int, act: Act) -> None:
+    state.catchable = None
+    state.outbox.append(Called(seat))
+
+
+def _catch(state: State, seat: int, act: Act) -> None:
+    assert act.move.target is not None
+    state.catchable = None
+    state.outbox.append(Caught(seat, act.move.target))
+    state.agenda.append(Draw(act.move.target, state.rules.uno_penalty, "uno"))
+
+
+def _ready(state: State, seat: int, act: Act) -> None:
+    state.unready = tuple(other for other in state.unready if other != seat)
+    next_round_if_ready(state)
+
+
+EFFECTS: dict[Kind, Callable[[State, int, Act], None]] = {
+    "play": _play,
+    "draw": _draw,
+    "pass": _pass,
+    "color": _name_color,
+    "accept": _accept,
+    "challenge": _challenge,
+    "uno": _call,
+    "catch": _catch,
+    "ready": _ready,
+}

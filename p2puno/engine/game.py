@@ -1,0 +1,168 @@
+"""A match, as the table and the arena drive it: answer its needs, submit its moves, read its events."""
+
+from collections.abc import Mapping, Sequence
+
+from p2puno.engine import legality
+from p2puno.engine.cards import FACES, Card, Slot
+from p2puno.engine.dealing import PickDealer
+from p2puno.engine.effects import EFFECTS
+from p2puno.engine.events import Event, Left, WhyLeft
+from p2puno.engine.leaving import go_on_without
+from p2puno.engine.moves import Act, Move, Refusal
+from p2puno.engine.needs import Dealer, Need, Show, TurnUp, Within
+from p2puno.engine.options import check_players
+from p2puno.engine.rules import Rules
+from p2puno.engine.state import IN_PLAY, Fate, Queued, State
+from p2puno.engine.views import View
+
+Answer = int | bool | Sequence[Card] | None
+
+_ASIDES = {"uno": 0, "catch": 1, "ready": 2}
+"""The moves that need no turn, by their place among moves made at the same moment. The rest follow."""
+
+
+class Game(State):
+    """Either `need` waits for `supply`, or the seats in `awaited` are to move, or the match is `over`.
+
+    `people` has a flag for each seat: a person must send `ready` between rounds.
+    """
+
+    def __init__(self, rules: Rules, people: Sequence[bool]) -> None:
+        check_players(rules, len(people))
+        super().__init__(rules, people)
+        self.agenda.append(PickDealer())
+        self._run()
+
+    def supply(self, answer: Answer = None) -> list[Event]:
+        """Answer `need`, and run on until the next one or until a move is awaited."""
+        need = self.need
+        if need is None or not self._fits(need, answer):
+            raise ValueError(f"{answer!r} is no answer to {need!r}")
+        self.need = None
+        self.agenda.pop(0).finish(self, need, answer)
+        return self._run()
+
+    def refusal(self, seat: int, move: Move, hand: Mapping[Slot, Card] | None) -> Refusal | None:
+        """Why the move is not legal, if it is not. With no `hand`, only what is public is checked."""
+        if hand is None or seat not in self.members:
+            return legality.refusal(self, seat, move, None)
+        return legality.refusal(self, seat, move, [FACES[hand[slot]] for slot in self.hands[seat]])
+
+    def act(self, seat: int, move: Move, hand: Mapping[Slot, Card]) -> Act:
+        """A legal move in normal form, with the slot and the card that a play uses."""
+        return legality.act(self, seat, move, hand)
+
+    def act_refusal(self, seat: int, act: Act) -> Refusal | None:
+        """The referee's check. That the slot holds the card, and any `claim`, are the table's to verify."""
+        return legality.act_refusal(self, seat, act)
+
+    def claim(self, seat: int, move: Move) -> Within | None:
+        """What a legal draw or pass must prove under `force_play`."""
+        return legality.claim(self, seat, move)
+
+    def submit(self, acts: Mapping[int, Act]) -> list[Event]:
+        """Make the moves of one moment, each legal on the state before it. See `fate` for the outcome."""
+        if acts and self.need is not None:
+            raise ValueError(f"no move can be made before {self.need!r} is answered")
+        for seat, act in acts.items():
+            self.fates[seat] = "pending"
+            self.queue.append(Queued(seat, act, legality.claimed_slots(self, seat, act.move)))
+        if len(acts) > 1:
+            self.queue.sort(key=self._precedence)
+        return self._run()
+
+    def fate(self, seat: int) -> Fate:
+        """What became of the seat's last submitted move. A seat that never moved has none to lose."""
+        return self.fates.get(seat, "made")
+
+    def leave(self, departures: Sequence[tuple[int, WhyLeft]]) -> list[Event]:
+        """Go on without these seats, whatever was under way. Those who are no members are ignored."""
+        gone = {seat: why for seat, why in reversed(departures) if seat in self.members}
+        self.members = tuple(seat for seat in self.members if seat not in gone)
+        if self.over or not gone:
+            return []
+        self.outbox += [Left(seat, gone[seat]) for seat in sorted(gone)]
+        go_on_without(self, set(gone))
+        return self._run()
+
+    def view(self, seat: int | None, known: Mapping[Slot, Card]) -> View:
+        """What a seat, or a spectator, sees. Only that seat's slots are looked up in `known`."""
+        hand: tuple[str, ...] = ()
+        legal: tuple[Move, ...] = ()
+        drawn = None
+        if seat is not None and 0 <= seat < len(self.hands):
+            cards = [known[slot] for slot in self.hands[seat]]
+            faces = [FACES[card] for card in cards]
+            cards.sort()
+            hand = tuple([FACES[card] for card in cards])
+            legal = legality.legal_moves(self, seat, faces, hand)
+            if self.drawn is not None and seat == self.turn:
+                drawn = FACES[known[self.drawn]]
+        catchable = self.catchable
+        return View(
+            seat=seat,
+            hand=hand,
+            top=FACES[self.discards[-1]] if self.discards else None,
+            color=self.color,
+            direction=self.direction,
+            turn=self.turn if self.phase in IN_PLAY else None,
+            counts=tuple(map(len, self.hands)),
+            scores=self.scores,
+            drawn=drawn,
+            penalty=self.penalty,
+            catchable=() if catchable is None or catchable == seat else (catchable,),
+            can_call=catchable is not None and catchable == seat,
+            legal=legal,
+            phase=self.phase,
+            awaited=self.awaited,
+            round=self.round,
+            dealer=self.dealer,
+            pile=len(self.pile),
+            discards=len(self.discards),
+            members=self.members,
+            rules=self.rules,
+        )
+
+    def _fits(self, need: Need, answer: Answer) -> bool:
+        if answer is None:
+            return not isinstance(need, (Dealer, TurnUp, Show, Within))
+        if isinstance(need, Dealer):
+            return answer in need.seats
+        if isinstance(need, TurnUp):
+            return answer in self.unseen()
+        if isinstance(need, Show) and isinstance(answer, Sequence):
+            return len(answer) == len(need.held) == len(set(answer).intersection(self.unseen()))
+        return isinstance(need, Within) and isinstance(answer, bool)
+
+    def _precedence(self, queued: Queued) -> tuple[int, int]:
+        """A call, then catches, then the turn's own move, then jump-ins; among equals, the lowest seat."""
+        rank = len(_ASIDES) + (queued.seat != self.turn)
+        return _ASIDES.get(queued.act.move.move, rank), queued.seat
+
+    def _run(self) -> list[Event]:
+        while self.need is None:
+            if self.agenda:
+                self.need = self.agenda[0].ask(self)
+                if self.need is None:
+                    self.agenda.pop(0).finish(self, None, None)
+            elif self.queue:
+                self._make(self.queue.pop(0))
+            else:
+                break
+        events, self.outbox = self.outbox, []
+        return events
+
+    def _make(self, queued: Queued) -> None:
+        seat, move = queued.seat, queued.act.move
+        if legality.refusal(self, seat, move, None) or queued.claimed != legality.claimed_slots(
+            self, seat, move
+        ):
+            self.fates[seat] = "dropped"
+            return
+        self.fates[seat] = "made"
+        if move.move not in _ASIDES:
+            self.turns += 1
+            # Only jump-ins are left. They were aimed at a table that is gone, even if they would fit again.
+            while self.queue:
+                self.fates[self.queue.pop().seat] = "dropped"
+        EFFECTS[move.move](self, seat, queued.act)

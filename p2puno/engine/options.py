@@ -1,0 +1,228 @@
+"""Rules from a preset, a rules file, `--set` or the opening step."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+import msgspec
+from msgspec.inspect import BoolType, IntType, LiteralType, StructType, type_info
+from msgspec.structs import asdict, replace
+
+from p2puno.engine.rules import PRESETS, Rules
+from p2puno.errors import Problem
+
+Value = bool | int | str
+
+MIN_PLAYERS = 2
+MAX_PLAYERS = 10
+
+_INFO = type_info(Rules)
+assert isinstance(_INFO, StructType)
+_TYPES = {field.name: field.type for field in _INFO.fields}
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1", "tak"), True) | dict.fromkeys(
+    ("false", "no", "off", "0", "nie"), False
+)
+# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_QUOTES = "\"'“”„‘’"
+_SETTING = re.compile(r"([^=#\[]+)=([^#]*)(#.*)?")
+
+
+def rules_from_preset(name: str) -> Rules:
+    if rules := PRESETS.get(_word(name)):
+        return rules
+    raise Problem(
+        "There is no preset {name}. Did you mean {nearest}? The presets are: {choices}.",
+        name=_shown(name),
+        nearest=_nearest(_word(name), PRESETS),
+        choices=", ".join(PRESETS),
+    )
+
+
+def rules_from_toml(data: bytes, source: str) -> Rules:
+    """The rules in a file's bytes. `source` names the file in errors."""
+    try:
+        settings: dict[str, object] = {}
+        for name, value in _entries(_text(data)):
+            key = _key(name, [*_TYPES, "preset"])
+            if key in settings:
+                raise Problem("The rule {key} is set twice. Keep one of the two.", key=key)
+            settings[key] = value
+        rules = rules_from_preset(str(settings.pop("preset", "classic")))
+        return replace(rules, **{key: _value(key, value) for key, value in settings.items()})
+    except Problem as problem:
+        raise Problem("{source}: {problem}", source=source, problem=problem) from None
+
+
+def with_settings(rules: Rules, settings: Iterable[str]) -> Rules:
+    """Apply each `KEY=VALUE` in turn, so that a later one wins."""
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise Problem(
+                "The setting {setting} has no value. Write it as KEY=VALUE, such as target=200.",
+                setting=_shown(setting),
+            )
+        if _word(name) == "preset":
+            raise Problem("A preset can't be set as a rule. Choose it with --rules.")
+        key = _key(name, _TYPES)
+        rules = replace(rules, **{key: _value(key, value)})
+    return rules
+
+
+def rules_to_pairs(rules: Rules) -> tuple[tuple[str, Value], ...]:
+    return tuple(sorted(asdict(rules).items()))
+
+
+def rules_from_pairs(pairs: Iterable[Sequence[object]]) -> Rules:
+    """The rules in an opening step. Every peer must read them alike, so nothing is forgiven here."""
+    settings: dict[str, object] = {}
+    for key, value in pairs:
+        if not isinstance(key, str) or key not in _TYPES or not _allows(key, value):
+            raise Problem(
+                "This table has a rule that this version does not know: {key} = {value}. Update p2puno.",
+                key=_shown(key),
+                value=_shown(value),
+            )
+        if settings and key <= max(settings):
+            raise Problem("This table lists its rules twice or out of order. Ask for a new table.")
+        settings[key] = value
+    return replace(PRESETS["classic"], **settings)
+
+
+def check_players(rules: Rules, count: int) -> None:
+    if not MIN_PLAYERS <= count <= MAX_PLAYERS:
+        raise Problem(
+            "A table seats 2 to 10 players, not {count}. Choose a number in that range.", count=count
+        )
+    if rules.teams and (count < 4 or count % 2):
+        raise Problem(
+            "Teams take 4, 6, 8 or 10 players, not {count}. Change the number, or set teams=false.",
+            count=count,
+        )
+
+
+def _text(data: bytes) -> str:
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and b"\0" in data[:2]:  # UTF-16 without its mark
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    # Rules are ASCII, so a comment in a legacy code page can be misread without harm.
+    text = data.decode(encoding, "replace")
+    if "\0" in text:
+        raise Problem("This is not a text file. Save the rules as plain text, such as: target = 200")
+    return re.sub("\r\n?", "\n", re.sub("[\ufeff\u200b\x1a]", "", text))
+
+
+def _entries(text: str) -> list[tuple[str, object]]:
+    """The file as TOML or, failing that, as people type it: `challenge = Yes`, with no quotes."""
+    try:
+        return list(tomllib.loads(text).items())
+    except (ValueError, RecursionError):
+        pass
+    entries: list[tuple[str, object]] = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if not line or line.startswith("#"):
+            continue
+        try:
+            entries += tomllib.loads(line).items()
+        except (ValueError, RecursionError):
+            if not (setting := _SETTING.fullmatch(line)):
+                raise Problem(
+                    "Line {number} is not a rule: {line}. Write it as KEY = VALUE, or start it with #.",
+                    number=number,
+                    line=_shown(line),
+                ) from None
+            entries.append((setting[1].strip(), setting[2].strip()))
+    return entries
+
+
+def _word(text: str) -> str:
+    return text.strip().strip(_QUOTES).strip().casefold()
+
+
+def _key(name: str, keys: Iterable[str]) -> str:
+    """The key that is meant, whatever its case and whatever stands between its words."""
+    plain = {key.replace("_", ""): key for key in keys}
+    typed = re.sub(r"[\s_-]", "", _word(name))
+    if typed in plain:
+        return plain[typed]
+    raise Problem(
+        "There is no rule {key}. Did you mean {nearest}? `p2puno rules` lists them all.",
+        key=_shown(name),
+        nearest=plain[_nearest(typed, plain)],
+    )
+
+
+def _value(key: str, given: object) -> Value:
+    kind, word = _TYPES[key], _word(_plain(given))
+    if isinstance(kind, BoolType):
+        if word in _TRUTH:
+            return _TRUTH[word]
+        choices, nearest = ["true", "false"], str(_TRUTH[_nearest(word, _TRUTH)]).lower()
+    elif isinstance(kind, LiteralType):
+        choices = [str(choice) for choice in kind.values]
+        if word in choices:
+            return word
+        if "off" in choices and _TRUTH.get(word) is False:
+            return "off"
+        # Whoever writes `stacking = on` does not mean `off`, however alike they look.
+        nearest = _nearest(
+            word, [choice for choice in choices if not _TRUTH.get(word) or choice not in ("off", "out")]
+        )
+    else:
+        return _number(key, given, word)
+    raise Problem(
+        "{key} can't be {value}. Did you mean {nearest}? It takes: {choices}.",
+        key=key,
+        value=_shown(given),
+        nearest=nearest,
+        choices=", ".join(choices),
+    )
+
+
+def _number(key: str, given: object, word: str) -> int:
+    kind = _TYPES[key]
+    assert isinstance(kind, IntType)
+    # A point or a comma is never taken for a separator: 1.000 could be one or a thousand.
+    if re.fullmatch(r"\+?([0-9]{1,18}|[0-9]{1,3}([\s_][0-9]{3}){1,5})", word):
+        number = int(re.sub(r"\s", "", word))
+        if _allows(key, number):
+            return number
+    raise Problem(
+        "{key} can't be {value}. Give a whole number from {least} to {most}.",
+        key=key,
+        value=_shown(given),
+        least=kind.ge,
+        most=kind.le,
+    )
+
+
+def _allows(key: str, value: object) -> bool:
+    try:
+        return type(getattr(msgspec.convert({key: value}, Rules), key)) is type(value)
+    except (msgspec.ValidationError, UnicodeError):
+        return False
+
+
+def _nearest(word: str, choices: Iterable[str]) -> str:
+    return get_close_matches(word[:100], list(choices), n=1, cutoff=0)[0]
+
+
+def _plain(given: object) -> str:
+    try:
+        return str(given).lower() if isinstance(given, bool) else str(given)
+    except (ValueError, RecursionError):  # a number of thousands of digits, or a list as deep
+        return "…"
+
+
+def _shown(given: object) -> str:
+    """Somebody's text, made short and safe for a terminal."""
+    text = _plain(given)
+    return repr(text if len(text) <= 40 else text[:40] + "…")

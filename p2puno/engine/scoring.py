@@ -1,0 +1,73 @@
+"""The end of a round and of the match."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from p2puno.engine.cards import FACES, SYMBOL_OF, Card, Face
+from p2puno.engine.dealing import next_round_if_ready
+from p2puno.engine.events import MatchEnded, RoundEnded
+from p2puno.engine.matching import ACTIONS, WILDS
+from p2puno.engine.needs import Show
+from p2puno.engine.rules import Rules
+from p2puno.engine.state import State
+
+_ACTION_POINTS = {"high": 20, "low": 10}
+_WILD_POINTS = {"high": 50, "low": 20}
+
+
+def points(face: Face, rules: Rules) -> int:
+    if face in WILDS:
+        return _WILD_POINTS[rules.scoring]
+    symbol = SYMBOL_OF[face]
+    return _ACTION_POINTS[rules.scoring] if symbol in ACTIONS else int(symbol)
+
+
+def end_round(state: State, winner: int | None) -> None:
+    state.phase = "scoring"
+    state.agenda.append(Score(winner))
+
+
+def end_match(state: State, winner: int | None) -> None:
+    state.phase = "over"
+    state.agenda.clear()
+    state.unready = ()
+    state.catchable = state.drawn = state.suspect = None
+    state.penalty = 0
+    state.outbox.append(MatchEnded(winner, state.scores))
+
+
+class Score(Struct, frozen=True):
+    """Show every hand and count it. There is always one to show: two sides remain, and one at most is out."""
+
+    winner: int | None
+
+    def ask(self, state: State) -> Show:
+        return Show(state.held())
+
+    def finish(self, state: State, need: Show, cards: Sequence[Card]) -> None:
+        rules, seats = state.rules, range(len(state.people))
+        hands: list[list[Face]] = [[] for _ in seats]
+        for card, (seat, _) in sorted(zip(cards, need.held, strict=True)):
+            hands[seat].append(FACES[card])
+        won = 0
+        if self.winner is not None:
+            winners = [seat for seat in seats if state.side(seat) == state.side(self.winner)]
+            won = sum(points(face, rules) for seat in seats if seat not in winners for face in hands[seat])
+            state.scores = tuple(state.scores[seat] + (won if seat in winners else 0) for seat in seats)
+        state.outbox.append(RoundEnded(state.round, self.winner, tuple(map(tuple, hands)), won, state.scores))
+        state.turns += 1
+
+        best = max(state.scores[seat] for seat in state.members)
+        if best >= rules.target or state.round == rules.rounds:
+            end_match(state, self._champion(state, best))
+        else:
+            state.phase = "ready"
+            state.unready = tuple(seat for seat in state.members if state.people[seat])
+            next_round_if_ready(state)
+
+    def _champion(self, state: State, best: int) -> int | None:
+        leaders = [seat for seat in state.members if state.scores[seat] == best]
+        if len({state.side(seat) for seat in leaders}) > 1:
+            return None
+        return self.winner if self.winner in leaders else leaders[0]
