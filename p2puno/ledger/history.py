@@ -1,0 +1,84 @@
+"""The fully sealed steps that a peer holds: the last few final ones, and any that are not final."""
+
+from typing import Generic
+
+from msgspec import Struct
+
+from p2puno.ledger.chain import RECENT_STEPS, Chain, R
+from p2puno.ledger.messages import Status
+from p2puno.ledger.records import Regroup, Sealed
+
+
+class Link(Struct, Generic[R], frozen=True):
+    """A fully sealed step, and the table after it."""
+
+    sealed: Sealed
+    chain: Chain[R]
+
+
+class History(Generic[R]):
+    def __init__(self, opened: Chain[R]) -> None:
+        self.tip = opened
+        self._chains = {opened.tip: opened}
+        self._final: list[Link[R]] = []
+        self._loose: dict[bytes, Link[R]] = {}
+        self._exits: dict[int, list[Link[R]]] = {}
+
+    def chain_at(self, tip: bytes) -> Chain[R] | None:
+        return self._chains.get(tip)
+
+    def add(self, link: Link[R]) -> None:
+        self._chains[link.chain.tip] = link.chain
+        self._loose[link.chain.tip] = link
+
+    def path_to(self, chain: Chain[R]) -> list[Link[R]] | None:
+        """The steps from the final tip to this chain's, or None if it does not contain the final tip."""
+        path = []
+        at = chain.tip
+        while at != self.tip.tip:
+            link = self._loose.get(at)
+            if link is None:
+                return None
+            path.append(link)
+            at = link.chain.header.parent
+        return path[::-1]
+
+    def ahead(self) -> list[Link[R]]:
+        """The steps that build on the final tip, parents first."""
+        return [link for link in self._loose.values() if self.path_to(link.chain) is not None]
+
+    def best(self, seat: int) -> Chain[R]:
+        """The highest chain that contains the final tip and still has this seat."""
+        chains = [link.chain for link in self.ahead() if seat in link.chain.members]
+        return max([self.tip, *chains], key=lambda chain: chain.rank)
+
+    def make_final(self, link: Link[R]) -> None:
+        self.tip = link.chain
+        self._loose.pop(link.chain.tip, None)
+        self._final = [kept for kept in (*self._final, link) if kept.chain.tip in self.tip.recent]
+        if isinstance(link.sealed.step, Regroup):
+            for departure in link.sealed.step.departures:
+                self._exits[departure.seat] = self._final
+        known = self._chains | {link.chain.tip: link.chain}
+        self._chains = {tip: known[tip] for tip in self.tip.recent if tip in known}
+        loose, self._loose = self._loose, {}
+        for other in loose.values():
+            if other.chain.header.parent in self._chains:
+                self.add(other)
+
+    def lacking(self, seat: int, status: Status) -> list[Sealed]:
+        """What that seat needs to catch up, or to learn that it is out, parents first."""
+        links = self._exits.get(seat) or [
+            *self._final,
+            # A regroup that isn't final may yet be replaced by one that keeps this seat.
+            *(link for link in self.ahead() if seat in link.chain.members),
+        ]
+        return [
+            link.sealed
+            for link in links
+            if link.chain.tip not in status.ahead
+            and (link.chain.header.height > status.tip_height or link.chain.header.epoch > status.tip_epoch)
+        ]
+
+    def loose_tips(self) -> tuple[bytes, ...]:
+        return tuple(self._loose)[-RECENT_STEPS:]
