@@ -61,7 +61,8 @@ def rules_in_brief(rules: Rules) -> list[tuple[str, str]]:
         ],
         _("Calling UNO"): [
             _(
-                "Call UNO when you are down to one card. If you don't, anybody can catch you until play goes on."
+                "Call UNO when you are down to one card. "
+                "If you don't, anybody can catch you until play goes on."
             ),
             *always("uno_penalty"),
         ],

@@ -1,0 +1,248 @@
+"""Every message in the package has its Polish. `python -m tests.test_translations` lists what is wrong.
+
+The sources are read here because Babel's extractors lose a message that is nested in another's call or in a
+template, and invent one from `_(table["key"])`.
+"""
+
+import ast
+import gettext
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+from string import Formatter
+
+import polib
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "p2puno"
+MARKERS = {"_": 1, "N_": 1, "ngettext": 2, "Problem": 1}
+"""How many of the leading arguments are English text."""
+PLURAL_FORMS = "nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);"
+
+
+def python_messages(source):
+    """(line, texts) for each marked call. `texts` is None for one that no catalogue could hold."""
+    for call in ast.walk(ast.parse(source)):
+        if not isinstance(call, ast.Call):
+            continue
+        marker = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+        if marker not in MARKERS:
+            continue
+        texts = call.args[: MARKERS[marker]]
+        if texts and all(isinstance(text, ast.Constant) and isinstance(text.value, str) for text in texts):
+            yield call.lineno, tuple(text.value for text in texts)
+        elif not texts or not all(is_lookup(text, marker) for text in texts):
+            yield call.lineno, None
+
+
+def is_lookup(node, marker):
+    """Whether this argument can only fetch a message that was marked elsewhere."""
+    if isinstance(node, ast.IfExp):
+        return is_lookup(node.body, marker) and is_lookup(node.orelse, marker)
+    if isinstance(node, ast.Call):
+        return marker != "Problem" and getattr(node.func, "attr", None) != "format"
+    return isinstance(node, ast.Name | ast.Subscript | ast.Attribute)
+
+
+CODE = re.compile(
+    r"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/)"""
+    r"""|(?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+    r"""|(?P<pattern>[=(,:]\s*/(?![/*])(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\\\n])+/)"""
+    r"""|(?P<other>[\w$]+|.)""",
+    re.DOTALL,
+)
+TEMPLATE_TEXT = re.compile(r"((?:\\.|\$(?!\{)|[^`\\$])*)(`|\$\{)", re.DOTALL)
+
+
+def javascript_tokens(source):
+    """(position, kind, text). A template gives its strings, and the tokens of the code between them."""
+    braces, position = [], 0
+    while token := CODE.match(source, position):
+        start, position, text = token.start(), token.end(), token[0]
+        if text == "{":
+            braces.append("block")
+        if text == "`" or (text == "}" and braces.pop() == "template"):
+            part = TEMPLATE_TEXT.match(source, position)
+            position = part.end()
+            yield start, "string", unescaped(part[1])
+            if part[2] == "${":
+                braces.append("template")
+                yield start, "other", "${"
+        elif token.lastgroup == "string":
+            yield start, "string", unescaped(text[1:-1])
+        elif token.lastgroup != "skip":
+            yield start, "other", text
+
+
+def unescaped(text):
+    def meaning(escape):
+        if len(escape[1]) > 1:
+            return chr(int(escape[1].strip("ux{}"), 16))
+        return {"n": "\n", "t": "\t", "\n": ""}.get(escape[1], escape[1])
+
+    return re.sub(r"\\(u\{\w+\}|u\w{4}|x\w{2}|.)", meaning, text, flags=re.DOTALL)
+
+
+def javascript_messages(source):
+    tokens = list(javascript_tokens(source))
+    for index, (position, kind, marker) in enumerate(tokens[:-1]):
+        if kind == "string" or marker not in MARKERS or tokens[index + 1][1:] != ("other", "("):
+            continue
+        line, texts = source.count("\n", 0, position) + 1, [""]
+        for _, kind, text in tokens[index + 2 :]:
+            if kind == "string":
+                texts[-1] += text
+            elif text in (",", ")") and len(texts) == MARKERS[marker]:
+                yield line, tuple(texts) if all(texts) else None
+                break
+            elif text == ",":
+                texts.append("")
+            elif text != "+":
+                if any(texts):
+                    yield line, None
+                break
+
+
+def fields(text):
+    try:
+        return {field for _, field, _, _ in Formatter().parse(text) if field is not None}
+    except ValueError:
+        return {"unbalanced braces"}
+
+
+def entry_faults(entry):
+    english = fields(entry.msgid_plural or entry.msgid)
+    forms = [entry.msgstr_plural.get(n, "") for n in range(3)] if entry.msgid_plural else [entry.msgstr]
+    if entry.fuzzy or entry.obsolete or entry.msgctxt:
+        yield "fuzzy, obsolete or with a context, so never shown"
+    elif not all(forms):
+        yield "lacks a plural form" if entry.msgid_plural else "empty translation"
+    elif fields(forms[0]) not in (english, fields(entry.msgid)) or any(
+        fields(f) != english for f in forms[1:]
+    ):
+        yield "other fields than the English"
+
+
+def has_polish_header(catalogue):
+    given = re.search(r"nplurals=3;\s*plural=([^;]+)", catalogue.metadata.get("Plural-Forms", ""))
+    return (
+        given is not None
+        and "utf-8" in catalogue.metadata.get("Content-Type", "").lower()
+        and list(map(gettext.c2py(given[1]), (0, 1, 2, 4, 5, 12, 21, 22, 112))) == [2, 0, 1, 1, 2, 2, 2, 1, 2]
+    )
+
+
+def faults(package):
+    """What is wrong, by file."""
+    found = defaultdict(list)
+    polish = {}
+    for path in sorted(package.glob("locale/pl/*.po")):
+        name, catalogue = path.relative_to(package).as_posix(), polib.pofile(path.read_text("utf-8"))
+        if not has_polish_header(catalogue):
+            found[name].append(f"the header needs charset=UTF-8 and Plural-Forms: {PLURAL_FORMS}")
+        for entry in catalogue:
+            found[name] += [f"{fault}: {entry.msgid!r}" for fault in entry_faults(entry)]
+            key = (entry.msgid, entry.msgid_plural) if entry.msgid_plural else (entry.msgid,)
+            translation = entry.msgstr_plural or entry.msgstr
+            files = polish.setdefault(key, {})
+            for other in (other for other, theirs in files.items() if theirs != translation):
+                found[name].append(f"translated differently in {other}: {entry.msgid!r}")
+            files[name] = translation
+
+    used = set()
+    for pattern, read in (("*.py", python_messages), ("*.js", javascript_messages)):
+        for path in sorted(package.rglob(pattern)):
+            name = path.relative_to(package).as_posix()
+            for line, texts in sorted(read(path.read_text("utf-8")), key=lambda message: message[0]):
+                if texts is None:
+                    found[name].append(f"line {line}: the message is not a literal")
+                elif texts not in polish and texts not in used:
+                    found[name].append(f"line {line}: no Polish: {' / '.join(map(repr, texts))}")
+                used.add(texts)
+    for key in sorted(polish.keys() - used):
+        for name in polish[key]:
+            found[name].append(f"unused: {key[0]!r}")
+    return {name: lines for name, lines in found.items() if lines}
+
+
+def listing(found):
+    return "\n".join(f"{name}\n" + "\n".join(f"  {line}" for line in lines) for name, lines in found.items())
+
+
+def test_every_message_has_its_polish():
+    found = faults(PACKAGE)
+    assert not found, listing(found)
+
+
+CAT = 'msgid "{n} cat"\nmsgstr "{n} kot"\n'
+CATS = 'msgid "{n} cat"\nmsgid_plural "{n} cats"\nmsgstr[0] "{n} kot"\nmsgstr[1] "{n} koty"\n'
+HEADER = f'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nPlural-Forms: {PLURAL_FORMS}\\n"\n\n'
+
+
+def faults_of(folder, source, *catalogues, suffix="py", header=HEADER):
+    (folder / "locale/pl").mkdir(parents=True)
+    (folder / f"code.{suffix}").write_text(source, "utf-8")
+    for number, entries in enumerate(catalogues):
+        (folder / f"locale/pl/{number}.po").write_text(header + entries, "utf-8")
+    return listing(faults(folder))
+
+
+@pytest.mark.parametrize(
+    ("source", "catalogues", "fault"),
+    [
+        ('_("{n} cat")', [], "no Polish"),
+        ('N_("{n} cat")', [], "no Polish"),
+        ('Problem("{n} cat", n=_("dog"))', [CAT], "no Polish: 'dog'"),
+        ('ngettext("{n} cat", "{n} cats", n)', [CAT], "no Polish"),
+        ('ngettext("{n} cat", "{n} cats", n)', [CATS], "lacks a plural form"),
+        ('ngettext("{n} cat", "{n} cats", n)', [CATS + 'msgstr[2] "kotów"'], "other fields"),
+        ('_("{n} cat")', [CAT.replace("{n} kot", "{m} kot")], "other fields"),
+        ('_("{n} cat")', [CAT.replace("{n} kot", "{n kot")], "other fields"),
+        ('_("{n} cat")', [CAT.replace("{n} kot", "")], "empty translation"),
+        ('_("{n} cat")', ["#, fuzzy\n" + CAT], "never shown"),
+        ('_("{n} cat")', [CAT, CAT.replace("kot", "kocur")], "translated differently"),
+        ("pass", [CAT], "unused"),
+        ('Problem(f"{n} cat")', [], "not a literal"),
+        ('Problem(_("{n} cat"))', [CAT], "not a literal"),
+        ('_("{n} cat".format(n=1))', [], "not a literal"),
+        ('_("cat" if n else "dog")', [], "not a literal"),
+    ],
+)
+def test_each_fault_is_found(tmp_path, source, catalogues, fault):
+    assert fault in faults_of(tmp_path, source, *catalogues)
+
+
+def test_sound_messages_pass(tmp_path):
+    source = '_("{n} cat"); Problem(TABLE["key"]); Problem(template); ngettext("{n} cat", "{n} cats", n)'
+    assert faults_of(tmp_path, source, CAT, CAT, CATS + 'msgstr[2] "{n} kotów"') == ""
+
+
+def test_english_plural_rules_are_found(tmp_path):
+    header = HEADER.replace(PLURAL_FORMS, "nplurals=3; plural=n != 1;")
+    assert "the header needs" in faults_of(tmp_path, '_("{n} cat")', CAT, header=header)
+
+
+def test_a_page_needs_polish_too(tmp_path):
+    assert "no Polish: 'dog'" in faults_of(tmp_path, '_("{n} cat", {n: _("dog")})', CAT, suffix="js")
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("""_("a" + 'b'); N_(`c`); ngettext("d", "e", n)""", [("ab",), ("c",), ("d", "e")]),
+        ('`x "${n ? _("a") : `${f({k: _("b")})}`}" _("no")`', [("a",), ("b",)]),
+        ('_(TABLE["key"]); function _(message) {} // _("no")', []),
+        ('x = /[`"{]/g; y = a / b; _("a")', [("a",)]),
+        (r'_("\"a\"\u2026")', [('"a"…',)]),
+        ('_("a" + name); _(`a ${name}`)', [None, None]),
+    ],
+)
+def test_messages_are_found_in_javascript(source, expected):
+    assert [texts for _, texts in javascript_messages(source)] == expected
+
+
+if __name__ == "__main__":
+    problems = faults(PACKAGE)
+    print(listing(problems) or "Every message has its Polish.")
+    sys.exit(bool(problems))
