@@ -64,10 +64,13 @@ class Game(State):
         """Make the moves of one moment, each legal on the state before it. See `fate` for the outcome."""
         if acts and self.need is not None:
             raise ValueError(f"no move can be made before {self.need!r} is answered")
-        for seat, act in acts.items():
-            self.fates[seat] = "pending"
-            self.queue.append(Queued(seat, act, legality.claimed_slots(self, seat, act.move)))
-        if len(acts) > 1:
+        if len(acts) == 1:
+            [(seat, act)] = acts.items()
+            self._make(seat, act)
+        else:
+            for seat, act in acts.items():
+                self.fates[seat] = "pending"
+                self.queue.append(Queued(seat, act, legality.claimed_slots(self, seat, act.move)))
             self.queue.sort(key=self._precedence)
         return self._run()
 
@@ -146,23 +149,25 @@ class Game(State):
                 if self.need is None:
                     self.agenda.pop(0).finish(self, None, None)
             elif self.queue:
-                self._make(self.queue.pop(0))
+                self._make_if_still_legal(self.queue.pop(0))
             else:
                 break
         events, self.outbox = self.outbox, []
         return events
 
-    def _make(self, queued: Queued) -> None:
+    def _make_if_still_legal(self, queued: Queued) -> None:
         seat, move = queued.seat, queued.act.move
-        if legality.refusal(self, seat, move, None) or queued.claimed != legality.claimed_slots(
-            self, seat, move
-        ):
+        proven = queued.claimed == legality.claimed_slots(self, seat, move)
+        if proven and legality.refusal(self, seat, move, None) is None:
+            self._make(seat, queued.act)
+        else:
             self.fates[seat] = "dropped"
-            return
+
+    def _make(self, seat: int, act: Act) -> None:
         self.fates[seat] = "made"
-        if move.move not in _ASIDES:
+        if act.move.move not in _ASIDES:
             self.turns += 1
             # Only jump-ins are left. They were aimed at a table that is gone, even if they would fit again.
             while self.queue:
                 self.fates[self.queue.pop().seat] = "dropped"
-        EFFECTS[move.move](self, seat, queued.act)
+        EFFECTS[act.move.move](self, seat, act)

@@ -70,7 +70,7 @@ def _aside_refusal(state: State, seat: int, move: Move) -> Refusal | None:
 
 def _play_refusal(state: State, seat: int, move: Move, hand: Sequence[Face] | None) -> Refusal | None:
     face = move.card
-    if face is None or face not in (FACES[: len(state.deck)] if hand is None else hand):
+    if face is None or face not in (state.faces if hand is None else hand):
         return "not_in_hand"
     if state.has_drawn and (
         state.drawn is None or (hand is not None and face not in _at_hand(state, seat, hand))

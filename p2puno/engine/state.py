@@ -50,6 +50,7 @@ class State:
         self.rules = rules
         self.people = tuple(people)
         self.deck = range(len(FACES) if rules.blanks == "wild" else FACES.index("blank"))
+        self.faces = frozenset(FACES[card] for card in self.deck)
         self.members = tuple(range(len(people)))
         self.scores = (0,) * len(people)
         self.round = 1

@@ -1,0 +1,62 @@
+"""The manual and the specification say what the engine does."""
+
+import re
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from p2puno.engine.cards import FACES
+from p2puno.engine.events import Caught, Dealt, Drew, Left, MatchEnded, Played
+from p2puno.engine.game import Game
+from p2puno.engine.moves import Act
+from p2puno.engine.needs import Deal
+from p2puno.engine.options import rules_from_toml, rules_to_pairs
+from p2puno.engine.rules import PRESETS, Rules
+from tests.engine.scenes import move
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs/rules.md").read_text("utf-8")
+SPECIFICATION = (ROOT / "protocol/rules.md").read_text("utf-8")
+
+
+def option_rows(page):
+    section = page.split("\n## Options\n")[1].split("\n## ")[0]
+    rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| `")]
+    return [[cell.strip(' `"') for cell in row] for row in rows]
+
+
+def test_the_manual_gives_every_option_of_every_preset():
+    for column, rules in enumerate(PRESETS.values(), 1):
+        written = {row[0]: row[column] for row in option_rows(MANUAL)}
+        assert written == {key: str(value).lower() for key, value in asdict(rules).items()}
+
+
+def test_the_manuals_rules_file_works():
+    text = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+    assert rules_from_toml(text.encode(), "house.toml") == Rules(
+        target=300, draw2_skips=True, challenge=True, stacking="same", seven_zero=True
+    )
+
+
+def test_the_specification_gives_every_default_in_the_order_of_the_opening_step():
+    written = [(row[0], row[2]) for row in option_rows(SPECIFICATION)]
+    assert written == [(key, str(value).lower()) for key, value in rules_to_pairs(Rules())]
+
+
+def test_cards_are_numbered_as_specified():
+    assert [FACES[card] for card in (0, 1, 2, 18, 19, 25, 46, 73, 99, 103, 104, 109)] == [
+        *("red-0", "red-1", "red-1", "red-9", "red-skip", "green-0", "green-reverse"),
+        *("blue-draw2", "yellow-draw2", "wild", "wild4", "blank"),
+    ]
+
+
+def test_the_specifications_example():
+    game = Game(Rules(hand_size=2), [False, False])
+    assert [game.supply(answer) for answer in (1, None, None, 9)] == [[], [], [], [Dealt(1, 1, ("red-5",))]]
+    assert game.submit({0: Act(move("red-1"), 0, 1)}) == [Played(0, "red-1", None, False)]
+    assert game.submit({1: Act(move("catch 0"))}) == [Caught(1, 0)]
+    assert (game.need, game.supply()) == (Deal(((0, 5), (0, 6))), [Drew(0, 2, "uno")])
+    assert game.submit({1: Act(move("red-2 uno"), 2, 3)}) == [Played(1, "red-2", None, True)]
+    assert game.submit({0: Act(move("red-draw2"), 1, 23)}) == [Played(0, "red-draw2", None, False)]
+    assert (game.need, game.supply()) == (Deal(((1, 7), (1, 8))), [Drew(1, 2, "draw2")])
+    assert game.leave([(1, "goodbye")]) == [Left(1, "goodbye"), MatchEnded(0, (0, 0))]

@@ -1,0 +1,211 @@
+"""Whole matches under random options, with colliding moves, and with players leaving at any moment."""
+
+import random
+from collections import Counter
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from msgspec.structs import astuple, replace
+
+from p2puno.engine.cards import COLORS, FACES
+from p2puno.engine.events import Drew, MatchEnded, Played, RoundEnded
+from p2puno.engine.moves import Move
+from p2puno.engine.needs import Rebuild, Shuffle, Within
+from p2puno.engine.passive import passive_move
+from p2puno.engine.plain import PlainMatch
+from p2puno.engine.rules import Rules
+
+STEP_LIMIT = 20_000
+FLAGS = (
+    "symbol_match",
+    "draw2_skips",
+    "challenge",
+    "seven_zero",
+    "jump_in",
+    "draw_until_playable",
+    "force_play",
+)
+
+
+def examples(count):
+    return settings(
+        max_examples=count,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+@st.composite
+def matches(draw):
+    people = draw(st.lists(st.booleans(), min_size=2, max_size=10))
+    rules = Rules(
+        target=draw(st.sampled_from([30, 500])),
+        rounds=draw(st.integers(1, 2)),
+        hand_size=draw(st.integers(1, 10)),
+        scoring=draw(st.sampled_from(["high", "low"])),
+        blanks=draw(st.sampled_from(["out", "wild"])),
+        uno_penalty=draw(st.sampled_from([2, 0, 1, 100])),
+        stacking=draw(st.sampled_from(["off", "same", "any"])),
+        teams=len(people) in (4, 6, 8, 10) and draw(st.booleans()),
+        **{flag: draw(st.booleans()) for flag in FLAGS},
+    )
+    rng = random.Random(draw(st.integers(0, 2**32)))
+    return PlainMatch(rules, people, rng.shuffle, stepwise=True), rng
+
+
+def random_moves(match, rng):
+    """One moment's moves. Players lean towards playing, as a table of blind drawers takes ages."""
+    moves = {}
+    for seat in match.game.members:
+        view = match.view(seat)
+        plays = [move for move in view.legal if move.move == "play"]
+        if view.can_call and rng.random() < 0.2:
+            moves[seat] = Move("uno")
+        elif view.catchable and rng.random() < 0.1:
+            moves[seat] = Move("catch", target=view.catchable[0])
+        elif view.legal and rng.random() < 0.9:
+            chosen = rng.choice(plays if plays and rng.random() < 0.9 else view.legal)
+            moves[seat] = replace(chosen, uno=rng.random() < 0.5)
+    return moves
+
+
+def moments(match, rng, leaving=0.004):
+    """Play the match to its end, pausing before each need, each moment's moves and each departure."""
+    game = match.game
+    for _ in range(STEP_LIMIT):
+        yield game
+        if game.over:
+            return
+        if rng.random() < leaving:
+            match.leave(*rng.sample(game.members, rng.choice([1, 1, 1, 2])))
+        elif game.need is not None:
+            match.step()
+        else:
+            match.moves(random_moves(match, rng))
+    raise AssertionError("the match does not end")
+
+
+def assert_sound(match):
+    game, need = match.game, match.game.need
+    slots = [slot for hand in game.hands for slot in hand] + game.pile
+    cards = [match.cards[slot] for slot in slots] + game.discards
+    assert len(cards) == len(set(cards))
+    if game.over:
+        assert (need, game.awaited, game.queue) == (None, (), [])
+        return
+    if isinstance(need, Shuffle | Rebuild):
+        coming = set(need.cards) - set(cards)
+        assert len(coming) in (0, len(need.slots)) and min(need.slots) > max(match.cards, default=-1)
+        cards += coming
+    # Once a round is being scored, or before it is dealt, nobody makes a pile of a leaver's cards.
+    if game.dealer is not None and (
+        game.phase not in ("scoring", "ready") or len(game.members) == len(game.hands)
+    ):
+        assert sorted(cards) == list(game.deck)
+    if need is None:
+        assert game.awaited and set(game.awaited) <= set(game.members)
+        assert all(game.fate(seat) != "pending" for seat in range(len(game.hands)))
+        for seat in game.awaited:
+            assert match.refusal(seat, passive_move(match.view(seat))) is None
+    else:
+        assert all(astuple(need)) or type(need).__name__ in ("TurnUp", "Within")
+        assert not isinstance(need, Within) or need.slots
+
+
+@examples(120)
+@given(matches())
+def test_the_deck_stays_whole_there_is_always_a_move_and_the_match_ends(start):
+    match, rng = start
+    for _ in moments(match, rng):
+        assert_sound(match)
+    assert [event for event in match.events if isinstance(event, MatchEnded)] == match.events[-1:]
+    assert match.events[-1].winner in (None, *match.game.members)
+
+
+@examples(40)
+@given(matches())
+def test_anybody_may_leave_at_every_need(start):
+    match, rng = start
+    seen = Counter()
+    for game in moments(match, rng, leaving=0):
+        situation = type(game.need), game.phase, len(game.agenda), len(game.queue)
+        seen[situation] += 1
+        for seat in game.members if seen[situation] <= 2 and not game.over else ():
+            twin = match.copy()
+            twin.leave(seat)
+            assert_sound(twin)
+            while twin.game.need is not None:
+                twin.step()
+                assert_sound(twin)
+            assert twin.view(None).counts[seat] == 0
+
+
+def every_move(players, faces):
+    targets = [None, *range(-1, players + 1)]
+    yield from (Move(kind) for kind in ("draw", "pass", "accept", "challenge", "ready", "vote", "leave"))
+    for color in (None, *COLORS):
+        yield Move("color", color=color)
+        for face in faces:
+            yield from (
+                Move("play", face, color, target=to) for to in (targets if "7" in face else [None, 0])
+            )
+
+
+@examples(30)
+@given(matches())
+def test_every_listed_move_is_accepted_and_no_other(start):
+    match, rng = start
+    for game in moments(match, rng):
+        if rng.random() > 0.15:
+            continue
+        for seat in {game.turn, rng.randrange(len(game.hands))}:
+            view, accepted = match.view(seat), set()
+            for move in every_move(len(game.hands), {*view.hand, rng.choice(FACES), "joker"}):
+                if match.refusal(seat, move) is None:
+                    act = game.act(seat, move, match.cards)
+                    assert game.act_refusal(seat, act) is None
+                    accepted.add(act.move)
+            assert accepted == set(view.legal) and len(accepted) == len(view.legal)
+            for move in view.legal:
+                if claim := game.claim(seat, move):
+                    assert all(match.cards[slot] in claim.allowed for slot in claim.slots)
+                twin = game.copy()
+                twin.submit({seat: game.act(seat, move, match.cards)})
+                assert twin.fate(seat) == "made" and vars(twin) != vars(game)
+
+
+@examples(20)
+@given(matches())
+def test_a_view_reads_only_its_own_slots(start):
+    match, rng = start
+    for game in moments(match, rng):
+        seat = rng.randrange(len(game.hands))
+        own = {slot: match.cards[slot] for slot in game.hands[seat]}
+        view, public = game.view(seat, own), game.view(None, {})
+        assert view == match.view(seat)
+        assert view.hand == tuple(FACES[card] for card in sorted(own.values()))
+        assert view.drawn in (None, *view.hand)
+        assert (public.hand, public.legal, public.drawn) == ((), (), None)
+
+
+@examples(30)
+@given(matches())
+def test_the_events_alone_give_each_hands_size_and_every_score(start):
+    match, rng = start
+    for _ in moments(match, rng, leaving=0):
+        pass
+    rules, players = match.game.rules, len(match.game.hands)
+    counts, total = [rules.hand_size] * players, 0
+    for event in match.events:
+        if isinstance(event, Played | Drew):
+            counts[event.seat] += getattr(event, "count", -1)
+        elif isinstance(event, RoundEnded):
+            total += event.points * (2 if rules.teams else 1)
+            assert (counts, total) == (list(map(len, event.hands)), sum(event.scores))
+            counts = [rules.hand_size] * players
+        elif hasattr(event, "hands"):
+            before = list(counts)
+            for giver, receiver in event.hands:
+                counts[receiver] = before[giver]
