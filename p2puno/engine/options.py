@@ -3,8 +3,9 @@
 import codecs
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 import msgspec
 from msgspec.inspect import BoolType, IntType, LiteralType, StructType, type_info
@@ -128,7 +129,7 @@ def _entries(text: str) -> list[tuple[str, object]]:
         pass
     entries: list[tuple[str, object]] = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if not line or line.startswith("#"):
+        if not line or line.startswith(("#", "```")):  # the fence comes along from a chat or the manual
             continue
         try:
             entries += tomllib.loads(line).items()
@@ -144,7 +145,7 @@ def _entries(text: str) -> list[tuple[str, object]]:
 
 
 def _word(text: str) -> str:
-    return text.strip().strip(_QUOTES).strip().casefold()
+    return unicodedata.normalize("NFKC", text).strip().strip(_QUOTES).strip().casefold()
 
 
 def _key(name: str, keys: Iterable[str]) -> str:
@@ -212,7 +213,7 @@ def _allows(key: str, value: object) -> bool:
 
 
 def _nearest(word: str, choices: Iterable[str]) -> str:
-    return get_close_matches(word[:100], list(choices), n=1, cutoff=0)[0]
+    return max(choices, key=lambda choice: SequenceMatcher(None, word[:100], choice).ratio())
 
 
 def _plain(given: object) -> str:

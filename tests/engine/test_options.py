@@ -55,6 +55,8 @@ def test_a_file_is_read_however_it_was_saved(encoding, newline):
         FILE.replace('"', "").replace("true", "Yes  # at last"),
         FILE.replace('"official"', "“Official”").replace("5", '"5"').replace("true", '"on"'),
         FILE.replace(" ", "\u00a0"),
+        FILE.replace("same", "ｓａｍｅ"),
+        f"```toml\n{FILE}```",
         "\n".join(reversed(FILE.splitlines())),
     ],
 )
@@ -73,6 +75,7 @@ def test_an_empty_file_is_classic():
         ('preset = "oficial"', "no preset 'oficial'. Did you mean official?"),
         ('stacking = "sam"', "stacking can't be 'sam'. Did you mean same?"),
         ("stacking = true", "It takes: any, off, same."),
+        ('preset = ""', "Did you mean classic?"),
         ("teams = ture", "Did you mean true?"),
         ("hand_size = 11", "hand_size can't be '11'. Give a whole number from 1 to 10."),
         ("hand_size = true", "from 1 to 10"),

@@ -114,7 +114,7 @@ def assert_sound(match):
         assert not isinstance(need, Within) or need.slots
 
 
-@examples(120)
+@examples(200)
 @given(matches())
 def test_the_deck_stays_whole_there_is_always_a_move_and_the_match_ends(start):
     match, rng = start
@@ -124,7 +124,7 @@ def test_the_deck_stays_whole_there_is_always_a_move_and_the_match_ends(start):
     assert match.events[-1].winner in (None, *match.game.members)
 
 
-@examples(40)
+@examples(80)
 @given(matches())
 def test_anybody_may_leave_at_every_need(start):
     match, rng = start
