@@ -1,6 +1,6 @@
 """What anyone can check: that a step follows from the chain before it, and that evidence holds."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Generic, Protocol, Self, TypeVar
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from p2puno.ledger.records import (
     Goodbye,
     Header,
     Opened,
+    Opening,
     Ordinary,
     Regroup,
     Sealed,
@@ -79,13 +80,12 @@ class Chain(Struct, Generic[R], frozen=True):
     closed: bool
 
     @staticmethod
-    def opened(opened: Opened, referee: R) -> "Chain[R]":
+    def opened(opened: Opened, make_referee: Callable[[Opening], R]) -> "Chain[R]":
+        # The seals come first, so that an altered opening is never taken for one from a newer version.
         if not (sound_roster(opened.opening) and fully_sealed(opened)):
             raise Broken("opening")
-        roster = Roster(opened.opening)
-        return Chain(
-            roster, referee, opening_header(opened.opening), roster.table, (roster.table,), {}, False
-        )
+        roster, header = Roster(opened.opening), opening_header(opened.opening)
+        return Chain(roster, make_referee(opened.opening), header, roster.table, (roster.table,), {}, False)
 
     @property
     def members(self) -> tuple[int, ...]:
