@@ -18,13 +18,16 @@ from p2puno.crypto.group import (
     Invalid,
     L,
     Point,
+    add,
     decode_point,
     decode_scalar,
     encode_scalars,
     generators,
+    mul,
     random_below,
     random_scalar,
     split,
+    total,
     weighted_total,
 )
 from p2puno.crypto.masking import Cards, encode_cards
@@ -57,7 +60,7 @@ def prove(
     w = [u[0], *(random_scalar(entropy) for _ in range(n - 2)), 0]
 
     pi = [index + 1 for index in order]
-    c_a = weighted_total(_com(pi, r_a))
+    c_a = _commit_to_order(order, r_a)
     x = _first_challenge(challenger, key, before, after, c_a)
     powers = _products([x] * n)
     b = [powers[index] for index in order]
@@ -149,6 +152,16 @@ def all_hold(batch: Iterable[Terms], entropy: Entropy) -> bool:
 def _com(values: Sequence[int], r: int) -> Terms:
     """com(v; r) = r·G + Σ vᵢ·Gᵢ"""
     return [(r, G), *zip(values, generators(len(values)), strict=True)]
+
+
+def _commit_to_order(order: Sequence[int], r: int) -> Point:
+    """com(π; r) for a quarter of the price: with the generators listed by falling π, Gᵢ is in π(i) of
+    the running sums. Every permutation takes the same number of constant-time additions.
+    """
+    listed = [IDENTITY] * len(order)
+    for index, generator in zip(order, generators(len(order)), strict=True):
+        listed[index] = generator
+    return add(mul(r, G), total(accumulate(reversed(listed), add)))
 
 
 def _products(values: Iterable[int]) -> list[int]:
