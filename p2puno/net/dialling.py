@@ -1,0 +1,132 @@
+"""Calling a door: trying its addresses, and saying who calls and why."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Literal
+
+import trio
+
+from p2puno.errors import Problem
+from p2puno.ledger.records import Decoder, Hash, Malformed, Packed, PublicKey, Signature, encode
+from p2puno.ledger.signing import Identity, verify
+from p2puno.net import channel, limits
+from p2puno.net.addresses import Address
+from p2puno.net.codes import Access, Code
+from p2puno.net.link import Link, LinkClosed
+from p2puno.net.refusals import Reason, Refused, Unreachable, refusal
+
+
+class Want(Packed, frozen=True):
+    """What a dialler came for. None stands for whichever is there."""
+
+    purpose: Literal["lobby", "seat", "watch"]
+    table: Hash | None = None
+    identity: PublicKey | None = None
+
+
+class Hello(Packed, frozen=True, tag="hello"):
+    identity: PublicKey
+    signature: Signature
+    want: Want
+
+
+class Welcome(Packed, frozen=True, tag="welcome"):
+    key: Hash
+    identity: PublicKey
+    signature: Signature
+
+
+class Sorry(Packed, frozen=True, tag="sorry"):
+    key: Hash
+    reason: Reason
+
+
+read_hello = Decoder[Hello](Hello)
+read_reply = Decoder[Welcome | Sorry](Welcome | Sorry)
+
+
+class Dial:
+    """One call. Connections race, but only one at a time shakes hands, so it ends in one link at most."""
+
+    def __init__(
+        self,
+        connect: Callable[[Address], Awaitable[tuple[trio.abc.Stream, str]]],
+        pumps: trio.Nursery,
+        secret: Code | Access,
+        identity: Identity,
+        want: Want,
+    ) -> None:
+        self._connect = connect
+        self._pumps = pumps
+        self._secret = secret
+        self._identity = identity
+        self._want = want
+        self._turn = trio.Lock()
+        self._spent = False
+        self._problems: list[Problem] = []
+        self._reached: tuple[Link, Access] | None = None
+
+    async def race(self, addresses: Sequence[Address]) -> tuple[Link, Access]:
+        try:
+            async with trio.open_nursery() as nursery:
+                for address in addresses:
+                    failed = trio.Event()
+                    nursery.start_soon(self._attempt, address, failed, nursery.cancel_scope)
+                    with trio.move_on_after(limits.DIAL_STAGGER_SECONDS):
+                        await failed.wait()
+        except BaseException:
+            if self._reached:
+                self._reached[0].close()
+            raise
+        if self._reached:
+            return self._reached
+        # The one that got furthest says most.
+        raise max(self._problems, key=lambda p: (isinstance(p, Refused), not isinstance(p, Unreachable)))
+
+    async def _attempt(self, address: Address, failed: trio.Event, race: trio.CancelScope) -> None:
+        where = str(address)
+        stream = None
+        try:
+            with trio.fail_after(limits.CONNECT_SECONDS):
+                stream, host = await self._connect(address)
+            async with self._turn:
+                try:
+                    with trio.fail_after(limits.HANDSHAKE_SECONDS):
+                        await self._introduce(
+                            await channel.call(stream, host, where, self._secret, self._spend)
+                        )
+                finally:
+                    if self._reached:
+                        stream = None
+                    if self._reached or self._spent:
+                        race.cancel()
+        except Problem as problem:
+            self._problems.append(problem)
+        except (OSError, trio.TooSlowError, LinkClosed, Malformed):
+            self._problems.append(
+                Unreachable(
+                    "No table answers at {address}. Check the address, and that no firewall is in the way.",
+                    address=where,
+                )
+            )
+        finally:
+            failed.set()
+            if stream:
+                await trio.aclose_forcefully(stream)
+
+    def _spend(self) -> None:
+        self._spent = True
+
+    async def _introduce(self, link: channel.Channel) -> None:
+        signature = self._identity.sign("link", "dialler", link.handshake_hash)
+        await link.write(encode(Hello(self._identity.public, signature, self._want)))
+        reply = read_reply(await link.receive())
+        access = Access(self._secret, reply.key) if isinstance(self._secret, Code) else self._secret
+        if isinstance(reply, Sorry):
+            raise refusal(reply.reason, access)
+        if self._want.identity not in (None, reply.identity) or not verify(
+            reply.identity, reply.signature, "link", "door", link.handshake_hash
+        ):
+            raise LinkClosed
+        link.identity = reply.identity
+        self._pumps.start_soon(link.pump)
+        self._reached = link, access

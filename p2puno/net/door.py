@@ -1,0 +1,180 @@
+"""The one listener of a process, and every link in or out of it."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import trio
+
+from p2puno.errors import Problem
+from p2puno.ledger.records import Malformed, encode
+from p2puno.ledger.signing import Identity, verify
+from p2puno.net import channel, limits, sockets
+from p2puno.net.addresses import Address, is_loopback, is_wildcard, own_hosts
+from p2puno.net.allowance import CodeAttempts
+from p2puno.net.codes import Access, Code
+from p2puno.net.dialling import Dial, Hello, Sorry, Want, Welcome, read_hello
+from p2puno.net.link import Link, LinkClosed, LocalLink
+from p2puno.net.refusals import Reason, refusal
+
+
+@dataclass(frozen=True, eq=False)
+class Service:
+    """A lobby, a seat or a gallery behind a door."""
+
+    access: Access
+    identity: Identity
+    purpose: str
+    table: bytes | None
+    refuse: Callable[[bytes], Reason | None]
+    """Judges a dialler's identity."""
+    take: Callable[[Link], None]
+    """Called straight after `refuse`, so nothing changes in between."""
+
+
+class Door:
+    """Listens from the moment it is made; a busy port or a bad address raises `Problem`.
+
+    Start it with `await nursery.start(door.run)`, and let it outlive every lobby, mesh and gallery: it owns
+    the tasks that write to their links. A door on loopback dials only loopback.
+    """
+
+    _nursery: trio.Nursery
+
+    def __init__(self, bind: str = "0.0.0.0", port: int = 0) -> None:
+        self.bind, self.port = self._listen(bind or "0.0.0.0", port)
+        self._known: list[Access] = []
+        self._services: list[Service] = []
+        self._attempts = CodeAttempts()
+        self._handshakes: dict[trio.CancelScope, str] = {}
+
+    def addresses(self) -> tuple[Address, ...]:
+        """What to give `--at` on another machine, the likeliest first. Never empty."""
+        return tuple(Address(host, self.port) for host in own_hosts(self.bind))
+
+    def know(self, access: Access) -> None:
+        """Answer to this code and key, even while nothing is open under them. Services do this themselves."""
+        known = dict.fromkeys((access, *(service.access for service in self._services), *self._known))
+        self._known = list(known)[: limits.MAX_KNOWN_TABLES]
+
+    def forget(self, access: Access) -> None:
+        self._known = [known for known in self._known if known != access]
+
+    @contextmanager
+    def offering(self, service: Service) -> Iterator[None]:
+        self._services.insert(0, service)
+        self.know(service.access)
+        try:
+            yield
+        finally:
+            self._services.remove(service)
+
+    async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+        async with trio.open_nursery() as self._nursery:
+            task_status.started()
+            await self._accept_all()
+
+    async def dial(
+        self, addresses: Sequence[Address], secret: Code | Access, identity: Identity, want: Want
+    ) -> tuple[Link, Access]:
+        """Reach one table at the first of its addresses that works, or behind this door if it is here.
+
+        A code is spent on one door at most. Raises `Problem`, often one of those in `refusals`.
+        """
+        await trio.lowlevel.checkpoint()
+        if isinstance(secret, Access) and isinstance(service := self._find(secret, want), Service):
+            if reason := service.refuse(identity.public):
+                raise refusal(reason, secret)
+            host = "127.0.0.1" if is_wildcard(self.bind) else self.bind
+            near, far = LocalLink.pair(host, identity.public, service.identity.public)
+            service.take(far)
+            return near, secret
+        if not addresses:
+            raise refusal("no-match" if want.purpose == "watch" else "no-lobby")
+        allowed = [a for a in dict.fromkeys(addresses) if is_loopback(a.host) or not is_loopback(self.bind)]
+        if not allowed:
+            raise Problem(
+                "{address} is out of reach while p2puno is bound to {bind}. "
+                "Leave out --bind and P2PUNO_BIND.",
+                address=str(addresses[0]),
+                bind=self.bind,
+            )
+        return await Dial(self._connect, self._nursery, secret, identity, want).race(allowed)
+
+    # These three are all that touches sockets. A simulated network replaces them.
+
+    def _listen(self, bind: str, port: int) -> tuple[str, int]:
+        self._listener = sockets.listen(bind, port)
+        host, port = self._listener.socket.getsockname()[:2]
+        return host, port
+
+    async def _accept_all(self) -> None:
+        async with self._listener:
+            while True:
+                try:
+                    stream = await self._listener.accept()
+                except OSError:  # out of file descriptors, until some handshake ends
+                    await trio.sleep(0.1)
+                    continue
+                self._nursery.start_soon(self._answer, stream, sockets.peer_host(stream) or "")
+
+    async def _connect(self, address: Address) -> tuple[trio.abc.Stream, str]:
+        return await sockets.connect(address, self.bind)
+
+    async def _answer(self, stream: trio.abc.Stream, host: str) -> None:
+        async with stream:
+            with self._unfinished(host) as scope, suppress(LinkClosed, Malformed):
+                link, access = await channel.answer(stream, host, self._known, self._attempts)
+                # One who is refused counts as unfinished until they have gone.
+                if self._admit(link, access, read_hello(await link.receive())):
+                    self._handshakes.pop(scope, None)
+                    scope.deadline = math.inf
+                await link.pump()
+
+    @contextmanager
+    def _unfinished(self, host: str) -> Iterator[trio.CancelScope]:
+        """Past a limit the busiest source loses its oldest handshake, so junk can't keep a member out."""
+        with trio.move_on_after(limits.HANDSHAKE_SECONDS) as scope:
+            self._handshakes[scope] = host
+            busiest, count = Counter(self._handshakes.values()).most_common(1)[0]
+            if count > limits.MAX_HANDSHAKES_PER_SOURCE or len(self._handshakes) > limits.MAX_HANDSHAKES:
+                oldest = next(each for each, source in self._handshakes.items() if source == busiest)
+                del self._handshakes[oldest]
+                oldest.cancel()
+            try:
+                yield scope
+            finally:
+                self._handshakes.pop(scope, None)
+
+    def _admit(self, link: channel.Channel, access: Access, hello: Hello) -> bool:
+        if not verify(hello.identity, hello.signature, "link", "dialler", link.handshake_hash):
+            raise LinkClosed
+        link.identity = hello.identity
+        found = self._find(access, hello.want)
+        if isinstance(found, str):
+            reason = found
+        elif refused := found.refuse(hello.identity):
+            reason = refused
+        else:
+            signature = found.identity.sign("link", "door", link.handshake_hash)
+            link.post(encode(Welcome(access.key, found.identity.public, signature)))
+            found.take(link)
+            return True
+        link.post(encode(Sorry(access.key, reason)))
+        link.close()
+        return False
+
+    def _find(self, access: Access, want: Want) -> Service | Reason:
+        services = [service for service in self._services if service.access.key == access.key]
+        for service in services:
+            if (
+                service.purpose == want.purpose
+                and want.table in (None, service.table)
+                and want.identity in (None, service.identity.public)
+            ):
+                return service
+        if want.purpose == "lobby":
+            return "started" if services else "no-lobby"
+        return "no-seat" if want.purpose == "seat" else "no-match"

@@ -1,0 +1,110 @@
+"""An ordered, authenticated exchange of frames with one other identity."""
+
+from abc import ABC, abstractmethod
+from collections import Counter, deque
+
+import trio
+
+from p2puno.net import limits
+
+
+class LinkClosed(Exception):
+    """The link is over: closed by either end, broken, silent, or sent something that it must not."""
+
+
+class Link(ABC):
+    """Any task may send; one at a time may receive. Whoever is given a link closes it.
+
+    A link keeps itself alive with empty frames, which `receive` skips.
+    """
+
+    def __init__(self, host: str) -> None:
+        self.identity = b""
+        """The other end's public key."""
+        self.host = host
+        """The other end's IP address."""
+        self.limit = limits.MAX_SMALL_FRAME_BYTES
+        """A longer incoming frame ends the link."""
+        self.closed = False
+        self._queue: deque[tuple[bytes, int | None]] = deque()
+        self._queued_bytes: Counter[int | None] = Counter()
+        self._filled = trio.lowlevel.ParkingLot()
+        self._drained = trio.lowlevel.ParkingLot()
+
+    def post(self, frame: bytes, account: int | None = None) -> bool:
+        """Queue a frame without waiting. False if the link is closed or that account's queue is full."""
+        if len(frame) > limits.MAX_FRAME_BYTES:
+            raise ValueError("frame too long")
+        queued = self._queued_bytes[account] + len(frame) + limits.FRAME_COST_BYTES
+        if self.closed or queued > limits.QUEUE_BYTES:
+            return False
+        self._queued_bytes[account] = queued
+        self._queue.append((frame, account))
+        self._filled.unpark_all()
+        return True
+
+    async def send(self, frame: bytes) -> None:
+        """Queue a frame, waiting for room. Raises `LinkClosed`."""
+        await trio.lowlevel.checkpoint()
+        while not self.post(frame):
+            if self.closed:
+                raise LinkClosed
+            await self._drained.park()
+
+    async def flush(self) -> None:
+        """Wait until the queue is empty or the link is closed."""
+        while self._queue and not self.closed:
+            await self._drained.park()
+
+    @abstractmethod
+    async def receive(self) -> bytes:
+        """The next frame. Raises `LinkClosed`. Cancelling it loses nothing."""
+
+    def close(self) -> None:
+        """End the link. What is queued is still sent, for a short while."""
+        self.closed = True
+        self._filled.unpark_all()
+        self._drained.unpark_all()
+
+    def _dequeue(self) -> bytes:
+        frame, account = self._queue.popleft()
+        self._queued_bytes[account] -= len(frame) + limits.FRAME_COST_BYTES
+        if self._drained:
+            self._drained.unpark_all()
+        return frame
+
+
+class LocalLink(Link):
+    """One end of a link between two identities in this process, which needs no socket or cipher."""
+
+    _other: "LocalLink"
+
+    @classmethod
+    def pair(cls, host: str, first: bytes, second: bytes) -> tuple[Link, Link]:
+        """The ends that `first` and `second` hold."""
+        near, far = cls(host), cls(host)
+        near.identity, near._other = second, far
+        far.identity, far._other = first, near
+        return near, far
+
+    async def receive(self) -> bytes:
+        other = self._other
+        if other._queue or self.closed:
+            await trio.lowlevel.checkpoint()
+        while True:
+            if other._queue:
+                frame = other._dequeue()
+                if len(frame) > self.limit:
+                    self.close()
+                elif frame:
+                    return frame
+            elif self.closed:
+                raise LinkClosed
+            else:
+                await other._filled.park()
+
+    def close(self) -> None:
+        if not self.closed:
+            self._other._queue.clear()
+        Link.close(self)
+        Link.close(self._other)

@@ -1,0 +1,254 @@
+"""One seat's side of a lobby, which seals only the opening that it was shown."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+import trio
+from msgspec.structs import replace
+
+from p2puno.errors import Problem
+from p2puno.ledger.records import PROTOCOL_VERSION, Malformed, Opened, Opening, RulePairs, encode
+from p2puno.ledger.signing import Identity, fully_sealed, seal_opening, sound_roster
+from p2puno.net import limits
+from p2puno.net import lobby_messages as messages
+from p2puno.net.addresses import Address, as_seen_from_here
+from p2puno.net.allowance import Allowance
+from p2puno.net.codes import Access, Code
+from p2puno.net.dialling import Want
+from p2puno.net.door import Door
+from p2puno.net.link import Link, LinkClosed
+from p2puno.net.lobby_messages import Attendee, Check, LobbyState
+from p2puno.net.plain import clean_chat, clean_name
+from p2puno.net.refusals import Unreachable, refusal
+
+SeatAddresses = tuple[tuple[Address, ...], ...]
+"""By seat."""
+
+
+@dataclass(frozen=True)
+class Started:
+    opened: Opened
+    """Fully sealed, with the commitment that `fresh_commitment` gave last."""
+    seat: int
+    access: Access
+    addresses: SeatAddresses
+
+
+class LobbyClient:
+    """`await join(...)`, then `await run()`. The other methods never block, and do nothing once it is over.
+
+    `keeper` is the identity of the seat that runs this bot or guest; it must have joined first.
+    `fresh_commitment` is called on joining and after each aborted start: one commitment is sealed once.
+    `before_sealing(opening, seat, addresses)` is awaited before the seal leaves; `access` is set by then.
+    `on_state` is called for every change, and first from `run`. Nothing is agreed to until `agree`.
+    `on_chat` gets everybody's lines, ours too. `on_notice` tells of a request that the host declined.
+    """
+
+    access: Access
+    state: LobbyState
+    _link: Link
+
+    def __init__(
+        self,
+        door: Door,
+        identity: Identity,
+        name: str,
+        *,
+        person: bool,
+        keeper: Identity | None = None,
+        fresh_commitment: Callable[[], bytes],
+        before_sealing: Callable[[Opening, int, SeatAddresses], Awaitable[None]],
+        check: Check = lambda rules, count: None,
+        on_state: Callable[[LobbyState], None] = lambda state: None,
+        on_chat: Callable[[Attendee, str], None] = lambda speaker, text: None,
+        on_notice: Callable[[Problem], None] = lambda problem: None,
+    ) -> None:
+        self._door = door
+        self._identity = identity
+        self._names = deque([clean_name(name)], maxlen=limits.LOBBY_MESSAGES)
+        """The latest is last. A proposal may cross a rename, so any of them will do."""
+        self._person = person
+        self._keeper = keeper
+        self._fresh_commitment = fresh_commitment
+        self._before_sealing = before_sealing
+        self._check = check
+        self._on_state = on_state
+        self._on_chat = on_chat
+        self._on_notice = on_notice
+        self._agreed: RulePairs | None = None
+        self._sealed: tuple[Opening, int, SeatAddresses] | None = None
+
+    @property
+    def me(self) -> Attendee:
+        return next(each for each in self.state.attendees if each.identity == self._identity.public)
+
+    async def join(self, secret: Code | Access, addresses: Sequence[Address] = ()) -> None:
+        """Take a place. With an `Access`, a lobby behind our own door needs no address.
+
+        Raises `Problem`: see `refusals`. It may be called again after one.
+        """
+        self._link, self.access = await self._door.dial(addresses, secret, self._identity, Want("lobby"))
+        try:
+            self._link.limit = limits.MAX_LOBBY_FRAME_BYTES
+            self._commitment = self._fresh_commitment()
+            keeper = self._keeper
+            voucher = (keeper.public, keeper.sign("keeper", self._identity.public)) if keeper else None
+            self._ask(
+                messages.Join(self._names[-1], self._person, voucher, self._commitment, self._door.port)
+            )
+            first = await self._receive(limits.HANDSHAKE_SECONDS)
+            if not isinstance(first, LobbyState):
+                raise _dishonest()
+            self._show(first)
+        except BaseException:
+            self._link.close()
+            raise
+        self._door.know(self.access)
+
+    async def run(self) -> Started:
+        """Stay until the match starts. Raises `Problem` if it won't. Cancelling leaves the lobby."""
+        # The host passes on what up to ten clients ask for.
+        rate = Allowance(10 * limits.LOBBY_MESSAGES, 10 * limits.LOBBY_MESSAGES_PER_SECOND)
+        try:
+            self._on_state(self.state)
+            while True:
+                message = await self._receive(2 * limits.SEALING_SECONDS if self._sealed else float("inf"))
+                if isinstance(message, messages.Begun):
+                    return self._begin(message.seals)
+                await self._handle(message)
+                await rate.pace()
+        finally:
+            self._link.close()
+
+    def agree(self, revision: int) -> None:
+        """Be bound by the rules of that revision, if they are still the current ones."""
+        if revision == self.state.revision:
+            self._agreed = self.state.rules
+            self._ask(messages.Agree(revision))
+
+    def rename(self, name: str) -> None:
+        self._names.append(clean_name(name))
+        self._ask(messages.Rename(self._names[-1]))
+
+    def ask_to_start(self) -> None:
+        self._ask(messages.Start())
+
+    def say(self, text: str) -> None:
+        if line := clean_chat(text):
+            self._ask(messages.Say(line))
+
+    def remove(self, id: int) -> None:
+        """The opener may remove anybody else; others, their own bots and guests."""
+        if any(each.id == id for each in self.state.attendees):
+            self._ask(messages.Remove(id))
+
+    def _ask(self, request: messages.Request | messages.Join) -> None:
+        self._link.post(encode(request))
+
+    async def _receive(self, seconds: float) -> messages.FromHost:
+        try:
+            with trio.fail_after(seconds):
+                message = messages.read_from_host(await self._link.receive())
+        except (LinkClosed, trio.TooSlowError):
+            raise Unreachable(
+                "The connection to the lobby was lost. Check the network, then join again."
+            ) from None
+        except Malformed:
+            raise _dishonest() from None
+        if isinstance(message, messages.Dismissed):
+            raise refusal(message.reason, self.access)
+        return message
+
+    async def _handle(self, message: messages.FromHost) -> None:
+        match message:
+            case LobbyState():
+                self._show(message)
+                self._on_state(self.state)
+            case messages.Said(id, text):
+                speaker = next((each for each in self.state.attendees if each.id == id), None)
+                if speaker and (line := clean_chat(text)):
+                    self._on_chat(speaker, line)
+            case messages.Declined(what):
+                self._on_notice(self._why_declined(what))
+            case messages.Proposal():
+                await self._seal(message)
+            case messages.Aborted():
+                if not self._sealed:
+                    raise _dishonest()
+                self._sealed = None
+                self._commitment = self._fresh_commitment()
+                self._ask(messages.Commit(self._commitment))
+
+    def _show(self, state: LobbyState) -> None:
+        attendees = state.attendees
+        ids, identities = {each.id for each in attendees}, {each.identity for each in attendees}
+        if (
+            not len(ids) == len(identities) == len(attendees)
+            or self._identity.public not in identities
+            or not {each.keeper for each in attendees} <= ids | {None}
+        ):
+            raise _dishonest()
+        self.state = replace(state, attendees=tuple(replace(a, name=clean_name(a.name)) for a in attendees))
+
+    def _why_declined(self, what: str) -> Problem:
+        if what == "say":
+            return Problem("That is too much chat at once. Wait a moment, then say it again.")
+        if what == "remove":
+            return Problem("You can remove only your own bots and guests. Ask whoever opened the table.")
+        if len(self.state.attendees) < 2:
+            return Problem("A match needs at least two players. Add a bot, or wait for somebody to join.")
+        return self._check(self.state.rules, len(self.state.attendees)) or Problem(
+            "The table can't start yet. Ask whoever opened it."
+        )
+
+    async def _seal(self, proposal: messages.Proposal) -> None:
+        opening = proposal.opening
+        if self._sealed or len(proposal.addresses) != len(opening.roster) or not self._as_shown(opening):
+            raise _dishonest()
+        seat = self.state.attendees.index(self.me)
+        if not self._as_given(opening, seat):
+            raise _dishonest()
+        if problem := self._check(opening.rules, len(opening.roster)):
+            raise problem
+        addresses = tuple(as_seen_from_here([each], self._link.host) for each in proposal.addresses)
+        self._sealed = opening, seat, addresses
+        await self._before_sealing(opening, seat, addresses)
+        self._ask(messages.Sign(seal_opening(self._identity, opening, seat)))
+
+    def _as_shown(self, opening: Opening) -> bool:
+        attendees = self.state.attendees
+        shown = zip(attendees, messages.keeper_seats(attendees), strict=True)
+        return (
+            opening.version == PROTOCOL_VERSION
+            and sound_roster(opening)
+            # As bytes, because True == 1.
+            and encode(opening.rules) == encode(self._agreed) == encode(self.state.rules)
+            and [(entry.identity, entry.name, entry.person, entry.keeper) for entry in opening.roster]
+            == [(each.identity, each.name, each.person, keeper) for each, keeper in shown]
+        )
+
+    def _as_given(self, opening: Opening, seat: int) -> bool:
+        entry = opening.roster[seat]
+        keeper = None if entry.keeper is None else opening.roster[entry.keeper].identity
+        return (
+            entry.name in self._names
+            and entry.person == self._person
+            and entry.commitment == self._commitment
+            and keeper == (self._keeper.public if self._keeper else None)
+        )
+
+    def _begin(self, seals: tuple[bytes, ...]) -> Started:
+        if not self._sealed:
+            raise _dishonest()
+        opening, seat, addresses = self._sealed
+        opened = Opened(opening, seals)
+        if not fully_sealed(opened):
+            raise _dishonest()
+        return Started(opened, seat, self.access, addresses)
+
+
+def _dishonest() -> Problem:
+    return Problem(
+        "The lobby sent something other than what you were shown, so you left it. Join another table."
+    )

@@ -1,0 +1,216 @@
+"""zeroconf, in a thread with an asyncio loop of its own. No other module names it."""
+
+import asyncio
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv4Network, ip_network
+from itertools import count
+from typing import Any, cast
+
+import ifaddr
+from zeroconf import DNSQuestionType, DNSText, IPVersion, ServiceStateChange, Zeroconf
+from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
+
+from p2puno.net import limits
+from p2puno.net.addresses import Address, is_loopback, is_wildcard, literal, own_hosts
+from p2puno.net.adverts import Advert, Sighting, from_properties, to_properties
+
+SERVICE = "_p2puno._tcp.local."
+
+log = logging.getLogger(__name__)
+
+Properties = dict[bytes, bytes | None]
+Interfaces = dict[str, IPv4Network]
+"""Each IPv4 address that multicast is sent from, and its network."""
+
+
+def interfaces(bind: str) -> Interfaces:
+    if is_loopback(bind):
+        return {"127.0.0.1": IPv4Network("127.0.0.0/8")}
+    return {
+        entry.ip: cast(IPv4Network, ip_network((entry.ip, entry.network_prefix), strict=False))
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+        if isinstance(entry.ip, str) and (is_wildcard(bind) or entry.ip == bind)
+    }
+
+
+def _nearby(host: str, networks: Interfaces) -> bool:
+    ip = literal(host)
+    return ip is not None and any(ip in network for network in networks.values())
+
+
+class _Fence(asyncio.DatagramProtocol):
+    """zeroconf hears every interface even when told to use one, and would answer a stranger by unicast."""
+
+    def __init__(self, inner: Any, networks: Interfaces) -> None:
+        self._inner = inner
+        self._networks = networks
+
+    def datagram_received(self, data: bytes, addr: tuple[Any, ...]) -> None:
+        if _nearby(addr[0], self._networks):
+            self._inner.datagram_received(data, addr)
+
+
+class Responder(threading.Thread):
+    """Advertises and browses until stopped. It starts afresh after a failure or a change of network.
+
+    `publish` is called in this thread, with all the other doors in sight, whenever they change.
+    """
+
+    def __init__(self, bind: str, port: int, publish: Callable[[tuple[Sighting, ...]], None]) -> None:
+        super().__init__(name="p2puno-mdns", daemon=True)
+        self._bind = bind
+        self._port = port
+        self._publish = publish
+        self._label = secrets.token_hex(8)
+        self._serials = count()
+        self._advert: Advert | None = None
+        self._stopping = False
+        self._loop = asyncio.SelectorEventLoop()
+        self._changed = asyncio.Event()
+        self._seen: dict[str, Sighting] = {}
+        self._following: dict[str, tuple[asyncio.Task[None], asyncio.Event]] = {}
+
+    def advertise(self, advert: Advert | None) -> None:
+        self._advert = advert
+        self._nudge()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._nudge()
+
+    def _nudge(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._changed.set)
+
+    def run(self) -> None:
+        self._loop.set_exception_handler(lambda loop, context: log.debug("mDNS: %s", context))
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            while not self._stopping:
+                try:
+                    runner.run(self._session())
+                except Exception:  # whatever goes wrong with discovery, a game must go on
+                    log.debug("mDNS failed", exc_info=True)
+                    runner.run(_wait(self._changed, limits.NETWORK_POLL_SECONDS))
+
+    async def _session(self) -> None:
+        self._networks = networks = interfaces(self._bind)
+        if not networks:
+            raise OSError("no IPv4 interface")
+        async with AsyncZeroconf(interfaces=list(networks), ip_version=IPVersion.V4Only) as zeroconf:
+            await zeroconf.zeroconf.async_wait_for_start()
+            if not is_wildcard(self._bind):
+                for reader in zeroconf.zeroconf.engine.readers:
+                    reader.transport.set_protocol(_Fence(reader.transport.get_protocol(), networks))
+            # Answers must be multicast: of several processes on port 5353, only one gets a unicast.
+            browser = AsyncServiceBrowser(
+                zeroconf.zeroconf, SERVICE, handlers=[self._noticed], question_type=DNSQuestionType.QM
+            )
+            try:
+                await self._keep_advertising(zeroconf)
+            finally:
+                await browser.async_cancel()
+                for name in list(self._following):
+                    self._drop(name)
+
+    async def _keep_advertising(self, zeroconf: AsyncZeroconf) -> None:
+        shown = None
+        announcing: asyncio.Future[None] | None = None
+        try:
+            while not self._stopping and interfaces(self._bind) == self._networks:
+                if (advert := self._advert) != shown:
+                    if announcing:
+                        announcing.cancel()  # or its repeats would bring the old text back
+                    if advert:
+                        # The name is random, so there is no need to probe for it first.
+                        announcing = asyncio.ensure_future(
+                            await zeroconf.async_update_service(self._info(advert))
+                        )
+                    else:
+                        await zeroconf.async_unregister_all_services()
+                    shown = advert
+                await _wait(self._changed, limits.NETWORK_POLL_SECONDS)
+        finally:
+            if announcing:
+                announcing.cancel()
+
+    def _info(self, advert: Advert) -> AsyncServiceInfo:
+        return AsyncServiceInfo(
+            SERVICE,
+            f"{self._label}.{SERVICE}",
+            port=self._port,
+            properties={**to_properties(advert), "serial": str(next(self._serials))},
+            server=f"p2puno-{self._label}.local.",
+            parsed_addresses=list(own_hosts(self._bind)),
+            host_ttl=limits.ADVERTISEMENT_SECONDS,
+        )
+
+    def _noticed(
+        self, zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
+    ) -> None:
+        if state_change is ServiceStateChange.Removed:
+            self._drop(name)
+        elif name in self._following:
+            self._following[name][1].set()
+        elif not name.startswith(self._label) and len(self._following) < limits.MAX_ADVERTISEMENTS:
+            updated = asyncio.Event()
+            self._following[name] = asyncio.create_task(self._follow(zeroconf, name, updated)), updated
+
+    async def _follow(self, zeroconf: Zeroconf, name: str, updated: asyncio.Event) -> None:
+        """Ask again as the records expire, since a door that crashed says no goodbye."""
+        newest: Properties = {}
+        with suppress(Exception):  # a name that is not one
+            while await (info := AsyncServiceInfo(SERVICE, name)).async_request(
+                zeroconf, 1000 * limits.SEARCH_SECONDS, DNSQuestionType.QM
+            ):
+                # A cache may hold several texts at once, and a delayed answer may bring an old one back.
+                texts = [
+                    r.text for r in zeroconf.cache.async_entries_with_name(name) if isinstance(r, DNSText)
+                ]
+                cached = (AsyncServiceInfo(SERVICE, name, properties=text).properties for text in texts)
+                newest = max((info.properties, *cached, newest), key=_serial)
+                self._show(name, self._sighting(info, from_properties(newest)))
+                await _wait(updated, limits.NETWORK_POLL_SECONDS)
+        self._drop(name)
+
+    def _sighting(self, info: AsyncServiceInfo, advert: Advert | None) -> Sighting | None:
+        hosts = [
+            h
+            for h in info.parsed_addresses()
+            if (ip := literal(h)) and not (ip.is_multicast or ip.is_unspecified)
+        ]
+        if is_loopback(self._bind):  # behind the fence, so it came from this machine
+            hosts = [host for host in hosts if is_loopback(host)] or ["127.0.0.1"]
+        hosts.sort(key=lambda host: (not _nearby(host, self._networks), host))
+        if not (advert and hosts and info.port):
+            return None
+        return Sighting(advert, tuple(Address(host, info.port) for host in hosts[: limits.MAX_ADDRESSES]))
+
+    def _show(self, name: str, sighting: Sighting | None) -> None:
+        if sighting != self._seen.get(name):
+            if sighting:
+                self._seen[name] = sighting
+            else:
+                del self._seen[name]
+            self._publish(tuple(self._seen.values()))
+
+    def _drop(self, name: str) -> None:
+        if name in self._following:
+            self._following.pop(name)[0].cancel()
+        self._show(name, None)
+
+
+def _serial(properties: Properties) -> int:
+    text = properties.get(b"serial") or b""
+    return int(text) if text.isdigit() else -1
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    event.clear()

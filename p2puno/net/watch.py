@@ -1,0 +1,126 @@
+"""Spectators: a gallery at each door, and the way to one."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Annotated
+
+import trio
+from msgspec import Meta
+
+from p2puno.ledger.records import MAX_SEATS, Decoder, Hash, Malformed, Packed, encode
+from p2puno.ledger.signing import Identity
+from p2puno.net import limits
+from p2puno.net.addresses import Address, Addresses, Port, as_seen_from_here
+from p2puno.net.codes import Access, Code
+from p2puno.net.dialling import Want
+from p2puno.net.door import Door, Service
+from p2puno.net.link import Link, LinkClosed
+from p2puno.net.refusals import Reason, Unreachable
+
+
+class Directions(Packed, frozen=True):
+    table: Hash
+    port: Port
+    addresses: Annotated[tuple[Addresses, ...], Meta(max_length=MAX_SEATS)]
+
+
+_read_directions = Decoder[Directions](Directions)
+
+
+class Gallery:
+    """Lets spectators in at a door, for one match. Start it with `nursery.start(gallery.run)`.
+
+    `handler(link)` streams to one spectator with `await link.send(...)`, and never receives. It is cancelled
+    when the spectator goes, and may let `LinkClosed` out. When it returns, the link is flushed and closed.
+    `addresses()` gives every seat's, as `Mesh.addresses` does.
+    """
+
+    def __init__(
+        self,
+        door: Door,
+        access: Access,
+        identity: Identity,
+        table: bytes,
+        addresses: Callable[[], Sequence[Sequence[Address]]],
+        handler: Callable[[Link], Awaitable[None]],
+    ) -> None:
+        self.spectators = 0
+        self._door = door
+        self._service = Service(access, identity, "watch", table, self._refuse, self._take)
+        self._table = table
+        self._addresses = addresses
+        self._handler = handler
+
+    async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+        async with trio.open_nursery() as self._nursery:
+            with self._door.offering(self._service):
+                task_status.started()
+                await trio.sleep_forever()
+
+    def _refuse(self, identity: bytes) -> Reason | None:
+        return "crowded" if self.spectators >= limits.MAX_SPECTATORS else None
+
+    def _take(self, link: Link) -> None:
+        self.spectators += 1
+        self._nursery.start_soon(self._serve, link)
+
+    async def _serve(self, link: Link) -> None:
+        try:
+            link.post(encode(Directions(self._table, self._door.port, tuple(map(tuple, self._addresses())))))
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._stream, link, nursery.cancel_scope)
+                with suppress(LinkClosed):
+                    await link.receive()  # a spectator has nothing to say, so a frame ends it too
+                nursery.cancel_scope.cancel()
+        finally:
+            self.spectators -= 1
+            link.close()
+
+    async def _stream(self, link: Link, scope: trio.CancelScope) -> None:
+        with suppress(LinkClosed):
+            await self._handler(link)
+            await link.flush()
+        scope.cancel()
+
+
+@dataclass(frozen=True)
+class Watching:
+    link: Link
+    """Receive what the handler sends, and close it."""
+    access: Access
+    table: bytes
+    """As that door claims. Check it against the opening step."""
+    addresses: tuple[Address, ...]
+    """The other doors of the table, then this one: where to go when the link ends."""
+
+
+async def watch(
+    door: Door,
+    identity: Identity,
+    secret: Code | Access,
+    addresses: Sequence[Address],
+    table: bytes | None = None,
+) -> Watching:
+    """Come in by code, and later by `Watching.access`. Without `table`, it is the door's newest match.
+
+    Raises `Problem`. `NoMatch` carries the access to try again with.
+    """
+    link, access = await door.dial(addresses, secret, identity, Want("watch", table))
+    try:
+        link.limit = limits.MAX_FRAME_BYTES
+        with trio.fail_after(limits.HANDSHAKE_SECONDS):
+            directions = _read_directions(await link.receive())
+    except BaseException as error:
+        link.close()
+        if isinstance(error, LinkClosed | Malformed | trio.TooSlowError):
+            raise Unreachable(
+                "The connection to the table was lost. Check the network, then watch again."
+            ) from None
+        raise
+    here = Address(link.host, directions.port)
+    # Every seat's likeliest address comes before anybody's second.
+    told = (address for rank in zip_longest(*directions.addresses) for address in rank if address)
+    others = (address for address in as_seen_from_here(told, link.host) if address != here)
+    return Watching(link, access, directions.table, (*others, here))
