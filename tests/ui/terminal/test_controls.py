@@ -1,0 +1,108 @@
+"""From presses to moves, against the real engine and without a screen."""
+
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from p2puno.engine.moves import Move
+from p2puno.engine.plain import PlainMatch
+from p2puno.engine.rules import PRESETS, Rules
+from p2puno.ui.terminal.table.buttons import move_keys
+from p2puno.ui.terminal.table.controls import Controls
+from tests.ui.terminal.scenes import match, table
+
+
+def controls_for(plain, **fields):
+    sent = []
+    return Controls(table(plain, **fields), sent.append), sent
+
+
+def test_the_cursor_starts_on_a_playable_card_and_goes_to_a_drawn_one():
+    plain = match(["red-1", "green-5", "blue-2"], top="yellow-5")
+    controls, _sent = controls_for(plain)
+    assert controls.cursor == 1
+    plain.move(0, Move("draw"))
+    controls.follow(table(plain))
+    assert controls.table.view.hand[controls.cursor] == plain.view(0).drawn
+
+
+def test_a_second_press_is_no_second_move():
+    plain = match(["red-1", "red-2", "red-3"])
+    controls, sent = controls_for(plain)
+    controls.confirm()
+    controls.confirm()
+    controls.follow(table(plain, moving=True))
+    controls.draw()
+    assert [(one.move, one.turn_id) for one in sent] == [(Move("play", "red-1"), table(plain).turn_id)]
+
+
+def test_a_refused_move_can_be_tried_again():
+    plain = match(["red-1", "red-2", "red-3"])
+    controls, sent = controls_for(plain)
+    controls.confirm()
+    controls.follow(table(plain))
+    controls.confirm()
+    assert len(sent) == 2
+
+
+def test_uno_pressed_while_the_play_is_on_its_way_follows_it():
+    plain = match(["red-1", "red-2"])
+    controls, sent = controls_for(plain)
+    controls.confirm()
+    controls.call_uno()
+    plain.move(0, sent[0].move)
+    controls.follow(table(plain))
+    controls.follow(table(plain))
+    assert [one.move for one in sent] == [Move("play", "red-1"), Move("uno")]
+
+
+def test_drawing_disarms_uno():
+    plain = match(["blue-1", "blue-2"])
+    controls, _sent = controls_for(plain)
+    controls.call_uno()
+    plain.move(0, Move("draw"))
+    controls.follow(table(plain))
+    assert not controls.armed
+
+
+def test_an_open_choice_ends_with_the_turn_but_not_with_a_tick_of_the_timer():
+    plain = match(["wild", "blue-2", "blue-3"])
+    controls, _sent = controls_for(plain, turn_seconds_left=9)
+    controls.confirm()
+    controls.step(1)
+    controls.follow(table(plain, turn_seconds_left=8))
+    assert controls.choices[controls.choice].color == "green"
+    plain.move(0, Move("draw"))
+    controls.follow(table(plain))
+    assert not controls.choices
+
+
+def test_the_colour_of_a_wild_turned_up_cannot_be_cancelled():
+    plain = match(["blue-2"], top="wild")
+    plain.game.phase, plain.game.color = "color", None
+    controls, sent = controls_for(plain)
+    controls.cancel()
+    controls.confirm()
+    assert sent[0].move == Move("color", color="red")
+
+
+EVERYTHING = replace(PRESETS["party"], challenge=True, draw_until_playable=True, force_play=True, teams=True)
+
+
+@pytest.mark.parametrize("rules", [Rules(), PRESETS["official"], PRESETS["party"], EVERYTHING])
+def test_keys_pressed_at_random_make_only_legal_moves_and_finish_a_match(rules):
+    rng = random.Random(3)
+    plain = PlainMatch(replace(rules, rounds=2, hand_size=3), [True] * 4, rng.shuffle)
+    sent = []
+    seats = [Controls(table(plain, seat), sent.append) for seat in range(4)]
+    for _ in range(20_000):
+        seat = rng.choice([*plain.game.awaited, rng.randrange(4)])
+        seats[seat].follow(table(plain, seat))
+        if keys := move_keys(seats[seat], row_length=5):
+            rng.choice([key for key in keys for _ in range(8 if key.label else 1)]).press()
+        while sent:
+            plain.move(seat, sent.pop().move)
+        if plain.game.over:
+            break
+    assert plain.game.over
