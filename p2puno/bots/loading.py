@@ -9,6 +9,7 @@ from random import Random
 from types import ModuleType
 from typing import Any
 
+from p2puno.bots.expert import ExpertBot
 from p2puno.bots.guard import FAULTS, Bot, describe
 from p2puno.bots.simple import CasualBot, RandomBot
 from p2puno.engine.moves import Move
@@ -18,7 +19,7 @@ from p2puno.text import clean
 
 Factory = Callable[[Random], Bot | Callable[[View], Move]]
 
-_BUILT_IN: dict[str, Factory] = {"random": RandomBot, "casual": CasualBot}
+_BUILT_IN: dict[str, Factory] = {"random": RandomBot, "casual": CasualBot, "expert": ExpertBot}
 
 
 def load_bot(name: str) -> Factory:
