@@ -43,7 +43,8 @@ function pen(path, ink, width, transform = "") {
 function glyph(symbol, ink, x, y, scale) {
   const count = { draw2: 2, wild4: 4 }[symbol];
   const strokes = count
-    ? pen(PLUS, ink, 17, "translate(-33 0) scale(.8)") + pen(STROKES[count], ink, 18, "translate(22 0) scale(.85)")
+    ? pen(PLUS, ink, 17, "translate(-33 0) scale(.8)") +
+      pen(STROKES[count], ink, 18, "translate(22 0) scale(.85)")
     : pen(STROKES[symbol], ink, symbol.length > 1 ? 14 : 17);
   return `<g transform="translate(${x} ${y}) scale(${scale})">${strokes}</g>`;
 }
@@ -91,11 +92,16 @@ function colored(color, symbol) {
 
 function wild(face) {
   if (face === "wild4") {
-    const row = Object.entries(CARD_COLORS).map(([color, fill], i) => shape(color, fill, 41 + 39.5 * i, 206, 16));
+    const row = Object.entries(CARD_COLORS).map(([color, fill], i) =>
+      shape(color, fill, 41 + 39.5 * i, 206, 16),
+    );
     const corners = glyph(face, PAPER, 41, 44, 0.46) + glyph(face, PAPER, 163, 262, 0.34);
     return card(NIGHT, row.join("") + glyph(face, PAPER, 100, 130, 1.15) + corners);
   }
-  return card(face === "blank" ? "#e9e2d2" : NIGHT, quartet(100, 162, 29) + quartet(39, 41, 9.5) + quartet(166, 265, 7));
+  return card(
+    face === "blank" ? "#e9e2d2" : NIGHT,
+    quartet(100, 162, 29) + quartet(39, 41, 9.5) + quartet(166, 265, 7),
+  );
 }
 
 /** The front of `red-7`, `blue-skip`, `green-reverse`, `yellow-draw2`, `wild`, `wild4` or `blank`. */

@@ -1,0 +1,58 @@
+"""The browser table. The terminal table lends seats through here too, so the web libraries load late."""
+
+import secrets
+from typing import TYPE_CHECKING
+
+import trio
+
+from p2puno.errors import Problem
+
+if TYPE_CHECKING:
+    from p2puno.node.app import App, Window
+
+__all__ = ["serve_guests", "serve_owner"]
+
+
+async def serve_owner(app: "App", task_status: trio.TaskStatus[str] = trio.TASK_STATUS_IGNORED) -> None:
+    """Serve the owner's page on loopback, and report its URL, which is the only way in."""
+    from p2puno.ui.web.connections import listen, serve
+    from p2puno.ui.web.site import site
+
+    token = secrets.token_urlsafe(24)
+
+    def window_for(given: str) -> "Window | None":
+        return app.owner if secrets.compare_digest(given, token) else None
+
+    listener, port = await listen("127.0.0.1")
+    async with listener:
+        pages = site(window_for, lambda: ["localhost"], app.transcript)
+        task_status.started(f"http://127.0.0.1:{port}/{token}/")
+        await serve(listener, pages)
+
+
+async def serve_guests(app: "App", task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+    """Let the node lend seats. Nothing listens until it lends the first."""
+    port: int | None = None
+    opening = trio.Lock()
+
+    async def door(token: str) -> str:
+        nonlocal port
+        from p2puno.ui.web.connections import authority, listen, serve
+        from p2puno.ui.web.site import site
+
+        hosts = app.addresses()
+        if not hosts:
+            raise Problem("This machine is on no network that a phone could reach. Connect it to the Wi-Fi.")
+        async with opening:
+            if port is None:
+                listener, port = await listen(app.bind or "0.0.0.0")
+                nursery.start_soon(serve, listener, site(app.guest, app.addresses, None))
+        return f"http://{authority(hosts[0], port)}/{token}/"
+
+    async with trio.open_nursery() as nursery:
+        app.guest_door = door
+        try:
+            task_status.started()
+            await trio.sleep_forever()
+        finally:
+            app.guest_door = None

@@ -1,0 +1,100 @@
+"""Accept browsers' connections, each on its own, so that a bad one harms no other.
+
+hypercorn's `serve()` runs them all in one nursery, where one malformed handshake ends every page, and it
+does not limit their number. So we accept them here, and hand each to hypercorn's connection class.
+"""
+
+import logging
+import math
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+import trio
+from hypercorn.app_wrappers import ASGIWrapper
+from hypercorn.config import Config
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
+from starlette.types import ASGIApp, Scope
+
+from p2puno.errors import Problem
+
+MAX_MESSAGE_BYTES = 4096
+MAX_CONNECTIONS = 256
+MAX_CONNECTIONS_PER_ADDRESS = 64
+STRANGER_SECONDS = 10
+"""How long a connection may last without a request that carries a token."""
+
+log = logging.getLogger(__name__)
+
+
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+async def listen(host: str) -> tuple[trio.SocketListener, int]:
+    try:
+        listener, *others = await trio.open_tcp_listeners(0, host=host)
+    except OSError as error:
+        raise Problem(
+            "The page can't be served on {host}: {reason}. Check --bind, or play with --ui terminal.",
+            host=host,
+            reason=error.strerror,
+        ) from error
+    for other in others:
+        await other.aclose()
+    return listener, listener.socket.getsockname()[1]
+
+
+@contextmanager
+def admitted(scope: Scope) -> Iterator[None]:
+    """Lift the time limit of a request's connection while the request is served."""
+    limit: trio.CancelScope = scope["state"]["limit"]
+    limit.deadline = math.inf
+    try:
+        yield
+    finally:
+        limit.relative_deadline = STRANGER_SECONDS
+
+
+async def serve(listener: trio.SocketListener, pages: ASGIApp) -> None:
+    config = Config()
+    config.errorlog = log
+    config.include_server_header = False
+    config.websocket_max_message_size = MAX_MESSAGE_BYTES
+    wrapped = ASGIWrapper(cast(Any, pages))
+    context = WorkerContext(None)
+    open_from: Counter[str] = Counter()
+
+    async def converse(stream: trio.SocketStream) -> None:
+        try:
+            address = stream.socket.getpeername()[0]
+        except OSError:
+            return
+        if open_from.total() >= MAX_CONNECTIONS or open_from[address] >= MAX_CONNECTIONS_PER_ADDRESS:
+            return
+        open_from[address] += 1
+        try:
+            async with trio.open_nursery() as nursery:
+                limit = nursery.cancel_scope
+                limit.relative_deadline = STRANGER_SECONDS
+                nursery.start_soon(_close_when_cancelled, stream)
+                await TCPServer(wrapped, config, context, {"limit": limit}, cast(Any, stream)).run()
+                limit.cancel()
+        except Exception:
+            log.debug("Dropped a malformed connection from %s", address, exc_info=True)
+        finally:
+            open_from[address] -= 1
+            if not open_from[address]:
+                del open_from[address]
+
+    await trio.serve_listeners(converse, [listener])
+
+
+async def _close_when_cancelled(stream: trio.SocketStream) -> None:
+    """hypercorn shields its writes: a phone that stopped reading would keep the node from stopping."""
+    try:
+        await trio.sleep_forever()
+    finally:
+        stream.socket.close()

@@ -1,0 +1,86 @@
+"""Who gets in. The page is a player's hand, so every request passes here first."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from p2puno.i18n import LANGUAGES, _, language
+from p2puno.ui.web.connections import admitted, authority
+
+if TYPE_CHECKING:
+    from p2puno.node.app import Window
+
+_TOKEN = re.compile(r"/([\w-]{1,128})(?:/|\Z)", re.ASCII)
+
+_HEADERS = {
+    "cache-control": "no-store",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+    "x-frame-options": "DENY",
+}
+
+
+def page_policy(host: str) -> str:
+    """With no Trusted Types policy allowed, a browser refuses to parse any string as markup."""
+    return (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
+        f"connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'; trusted-types 'none'"
+    )
+
+
+def browser_language(headers: Headers) -> str:
+    """The first of our languages in Accept-Language, which browsers sort by preference."""
+    asked = (part.strip()[:2].lower() for part in headers.get("accept-language", "").split(","))
+    return next((code for code in asked if code in LANGUAGES), "en")
+
+
+def guard(
+    pages: ASGIApp, window_for: Callable[[str], "Window | None"], host_names: Callable[[], Iterable[str]]
+) -> ASGIApp:
+    """Pass on only requests with our Host, no foreign Origin and a token, as `scope["window"]`."""
+
+    def window_of(scope: Scope, headers: Headers) -> "Window | None":
+        address, port = scope["server"]
+        host = headers.get("host", "")
+        # Any other name may be a stranger's, pointed at this machine (DNS rebinding).
+        if host != authority(address, port) and host not in [authority(name, port) for name in host_names()]:
+            return None
+        origin = headers.get("origin")
+        if origin != f"http://{host}" and (origin is not None or scope["type"] == "websocket"):
+            return None
+        token = _TOKEN.match(scope["path"])
+        window = window_for(token[1]) if token else None
+        return None if window is None or window.closed else window
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        window = window_of(scope, headers)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                sent = MutableHeaders(scope=message)
+                sent.update(_HEADERS)
+                if scope["server"][0] != "127.0.0.1":
+                    del sent["cross-origin-opener-policy"]  # browsers complain of it on plain HTTP
+                policy = page_policy(headers["host"]) if window else "default-src 'none'"
+                sent.setdefault("content-security-policy", policy)
+            await send(message)
+
+        if window:
+            with admitted(scope):
+                await pages({**scope, "window": window}, receive, send_with_headers)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            with language(browser_language(headers)):
+                text = _("This link opens no seat. Ask for a new one, or start p2puno again.")
+            await PlainTextResponse(text, 403)(scope, receive, send_with_headers)
+
+    return guarded

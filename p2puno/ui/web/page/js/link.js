@@ -1,0 +1,66 @@
+// The WebSocket to the player's own node, which is kept up for as long as the link opens a seat.
+
+import { _ } from "./i18n.js";
+import { change, state, toast } from "./state.js";
+
+const SEAT_GONE = 4000;
+const SILENCE_MS = 9000;
+
+let socket = null;
+let deliver;
+let timer;
+let failures = 0;
+
+export function connect(onMessage) {
+  deliver = onMessage;
+  dial();
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && !socket && state.link === "lost") dial();
+  });
+}
+
+function dial() {
+  socket = new WebSocket(`ws://${location.host}${location.pathname}feed`);
+  expectNews();
+  socket.onmessage = ({ data }) => {
+    failures = 0;
+    expectNews();
+    deliver(JSON.parse(data));
+  };
+  socket.onclose = ({ code }) => hangUp(code === SEAT_GONE);
+}
+
+function expectNews() {
+  clearTimeout(timer);
+  timer = setTimeout(() => hangUp(false), SILENCE_MS);
+}
+
+async function hangUp(gone) {
+  clearTimeout(timer);
+  socket.onmessage = socket.onclose = null;
+  socket.close();
+  socket = null;
+  if (state.link === "quit") return;
+  change({ link: gone ? "gone" : "lost", dialog: null });
+  if (gone) return;
+  timer = setTimeout(dial, Math.min(250 * 2 ** failures++, 4000));
+  // A WebSocket doesn't tell why it was refused, but the page's own address does.
+  const answer = failures > 1 && (await fetch(".", { method: "HEAD" }).catch(() => null));
+  if (answer?.status === 403) {
+    if (socket) socket.onclose = null;
+    clearTimeout(timer);
+    change({ link: "gone" });
+  }
+}
+
+export function send(command, fields = {}) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ command, ...fields }));
+  else toast(_("Not connected just now. Try again in a moment."));
+}
+
+/** Shown at once, so that a second change builds on the first before the node has answered. */
+export function changeSettings(changes) {
+  const settings = { ...state.screen.settings, ...changes };
+  send("settings", { settings });
+  change({ screen: { ...state.screen, settings } });
+}

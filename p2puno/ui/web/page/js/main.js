@@ -1,0 +1,63 @@
+// Screens come from the node, and each redraws the page in place.
+
+import { announce, callAttention } from "./attention.js";
+import { hearChat } from "./chat.js";
+import { patch } from "./dom.js";
+import { frame } from "./frame.js";
+import { speak } from "./i18n.js";
+import { connect } from "./link.js";
+import { cardUrl } from "./pictures.js";
+import { change, onChange, state, toast } from "./state.js";
+import { animate, snapshot } from "./table/effects.js";
+import { keepFocus, onKey } from "./table/keys.js";
+import { forgetStaleChoices } from "./table/moves.js";
+
+function draw() {
+  const focused = document.activeElement;
+  patch(document.getElementById("page"), frame());
+  keepFocus(focused);
+  callAttention();
+}
+
+// A notice outlasts a refresh in the node, but is shown only once in each tab.
+function showNotice(notice) {
+  const mark = notice && `${location.pathname} ${notice.id}`;
+  if (!mark || sessionStorage.getItem("notice") === mark) return;
+  sessionStorage.setItem("notice", mark);
+  toast(notice.text, "problem");
+}
+
+function show({ screen, words }) {
+  const [old, oldWords, place] = [state.screen?.place, state.words, screen.place];
+  const moved = old?.type !== place.type || old.id !== place.id;
+  const before = snapshot();
+  Object.assign(state, { screen, words, link: "open" });
+  if (moved) Object.assign(state, { dialog: null, chatOpen: false, toast: null });
+  forgetStaleChoices(moved);
+  hearChat(oldWords?.chat);
+  draw();
+  if (moved) scrollTo(0, 0);
+  showNotice(words.notice);
+  if (place.type !== "table") return;
+  if (!moved) animate(old, before);
+  if (place.turn_id !== null && place.turn_id !== old?.turn_id) announce(words.prompt);
+}
+
+const RECEIVERS = {
+  screen: show,
+  phrases(phrases) {
+    speak(phrases.language, phrases.catalog);
+    state.phrases = phrases;
+    // Decoded now, so that no card flies in blank.
+    state.preloaded = Object.keys(phrases.cards).map((face) =>
+      Object.assign(new Image(), { src: cardUrl(face) }),
+    );
+  },
+  refused: ({ text }) => toast(text, "problem"),
+  pulse() {},
+};
+
+onChange(draw);
+addEventListener("resize", () => change());
+addEventListener("keydown", onKey);
+connect((message) => RECEIVERS[message.type](message));

@@ -1,0 +1,89 @@
+// The player's cards: one fan while they fit, and overlapping rows when they don't.
+
+import { isMyTurn } from "../attention.js";
+import { h } from "../dom.js";
+import { _ } from "../i18n.js";
+import { cardImage } from "../pictures.js";
+import { change, state } from "../state.js";
+import { shake } from "./flights.js";
+import { isOnItsWay, playsOf, pressCard } from "./moves.js";
+
+/** As in chat.css. */
+const CHAT = { from: 1100, width: 290 };
+/** Below this many pixels of a card, a finger lifts it first and plays it second. */
+const FINGER = 34;
+const clamp = (low, value, high) => Math.max(low, Math.min(value, high));
+
+/** Twins are told apart by a number: `red-5#0`, `red-5#1`. */
+export function cardKeys(faces) {
+  return faces.map((face, index) => `${face}#${index - faces.indexOf(face)}`);
+}
+
+function layout(count) {
+  const room = innerWidth - (innerWidth >= CHAT.from ? CHAT.width : 0) - (innerWidth < 640 ? 24 : 64);
+  const full = clamp(52, Math.min(room / 4.4, innerHeight / 7.6), 124);
+  const rowsAt = (width) =>
+    Math.ceil(count / (1 + Math.floor((room - width) / Math.max(27, width * 0.35)))) || 1;
+  const width = rowsAt(full) > 1 ? Math.max(52, full * (rowsAt(full) > 2 ? 0.74 : 0.86)) : full;
+  const rows = rowsAt(width);
+  const perRow = Math.ceil(count / rows);
+  const step = Math.min(width * 0.8, (room - width) / Math.max(perRow - 1, 1));
+  const rowStep = width * 0.62;
+  const place = (index) => {
+    const row = Math.floor(index / perRow);
+    const inRow = Math.min(perRow, count - row * perRow);
+    const x = ((index % perRow) - (inRow - 1) / 2) * step;
+    // Only a single row is bent, along a circle.
+    const radius = rows > 1 ? Infinity : Math.max(room * 3.2, 1500);
+    return { x: `${x}px`, y: `${row * rowStep + x ** 2 / (2 * radius)}px`, tilt: `${x / radius}rad` };
+  };
+  const height = Math.max(full * 1.5 + 12, width * 1.5 + (rows - 1) * rowStep);
+  return { width, height, step, rows, place, scrolls: height > innerHeight * 0.38 };
+}
+
+export function hand(place) {
+  const { view } = place;
+  const { width, height, step, rows, place: spot, scrolls } = layout(view.hand.length);
+  const keys = cardKeys(view.hand);
+  const cursor = keys.includes(state.cursor)
+    ? state.cursor
+    : (keys.find((key, i) => playsOf(view.hand[i]).length) ?? keys[0]);
+  const card = (face, index) => {
+    const key = keys[index];
+    const playable = playsOf(face).length > 0;
+    // Of twins, it is the last that leaves the hand, and the last that has just been drawn.
+    const last = index === view.hand.lastIndexOf(face);
+    const onclick = ({ currentTarget, detail, pointerType }) => {
+      state.cursor = key;
+      if (playable && pointerType === "touch" && step < FINGER && state.lifted !== key)
+        change({ lifted: key });
+      else if (detail > 1 && !state.lifted) return;
+      else if (!pressCard(face)) shake(currentTarget);
+    };
+    const chosen = state.lifted === key || (last && (isOnItsWay(face) || state.choices?.[0].card === face));
+    const props = {
+      key,
+      "data-key": key,
+      "data-face": face,
+      class: { playable, chosen, dim: !playable && isMyTurn(place), drawn: last && view.drawn === face },
+      vars: spot(index),
+      tabindex: key === cursor ? 0 : -1,
+      "aria-label": state.phrases.cards[face],
+      "aria-disabled": !playable,
+      title: playable ? null : state.words.blocked[face],
+      onclick,
+    };
+    return h("button.held", props, cardImage(face));
+  };
+  return h(
+    "div",
+    {
+      id: "hand",
+      role: "toolbar",
+      "aria-label": _("Your hand"),
+      class: { scrolls, rows: rows > 1 },
+      vars: { width: `${width}px`, height: `${height}px` },
+    },
+    h("div.cards", view.hand.map(card)),
+  );
+}

@@ -1,0 +1,53 @@
+// Picking a wild's colour, or whose hand to take. It lies on the cloth, clear of the UNO button.
+
+import { h } from "../dom.js";
+import { _, ngettext } from "../i18n.js";
+import { avatar, iconButton, shapeImage } from "../pictures.js";
+import { change, state } from "../state.js";
+import { choices, make } from "./moves.js";
+import { teamTag } from "./seats.js";
+
+export function picker(place) {
+  const moves = choices();
+  if (!moves) return null;
+  const colors = Boolean(moves[0].color);
+  const focus = (element) => document.activeElement.id !== "say" && element.querySelector(".choice").focus();
+  return h(
+    "div",
+    {
+      id: "picker",
+      key: moves[0].card ?? "turned up",
+      role: "group",
+      "aria-labelledby": "picker-title",
+      mounted: focus,
+    },
+    h("h2", { id: "picker-title" }, colors ? _("Choose a colour") : _("Whose hand do you take?")),
+    h(
+      "div.choices",
+      { class: { colors } },
+      moves.map((move) => (colors ? color(move) : target(move, place))),
+    ),
+    state.choices && iconButton("close", _("Cancel"), () => change({ choices: null })),
+  );
+}
+
+function color(move) {
+  const ink = move.color === "yellow" ? "#3d2900" : "#fff";
+  const props = { "data-color": move.color, onclick: () => make(move) };
+  return h("button.choice", props, shapeImage(move.color, ink), state.phrases.colors[move.color]);
+}
+
+function target(move, { players, view }) {
+  const name = state.words.names[move.target];
+  return h(
+    "button.choice",
+    { key: move.target, onclick: () => make(move) },
+    avatar(name, move.target, players[move.target].person),
+    h(
+      "span.grow",
+      h("strong", name),
+      h("small", ngettext("{count} card", "{count} cards", view.counts[move.target])),
+    ),
+    teamTag(move.target),
+  );
+}
