@@ -1,0 +1,78 @@
+"""What an audit finds. The fields are those of `p2puno audit --json`."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from p2puno.engine.events import WhyLeft
+from p2puno.engine.rules import Rules
+
+Verdict = Literal["valid", "unfinished", "damaged", "disputed", "cheated"]
+
+BEST_TO_WORST: tuple[Verdict, ...] = ("valid", "unfinished", "damaged", "disputed", "cheated")
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=BEST_TO_WORST.index)
+
+
+class Finding(Struct, frozen=True):
+    """Something that is wrong. It has a seat only if that seat's own signature proves the fault."""
+
+    seat: int | None
+    step: int
+    """A height: the opening step is 0."""
+    reason: str
+    round: int | None = None
+    detail: str | None = None
+    """The other file of a comparison, the fingerprint that is missing, or an unknown format version."""
+
+
+class Departure(Struct, frozen=True):
+    seat: int
+    step: int
+    """The regroup that went on without the seat, whose last seal is on the step before."""
+    why: WhyLeft
+    round: int
+
+
+class Round(Struct, frozen=True):
+    """A round that was played to its end."""
+
+    winner: int | None
+    points: int
+    scores: tuple[int, ...]
+
+
+class Checked(Struct, frozen=True):
+    shuffles: int = 0
+    shares: int = 0
+    moves: int = 0
+    signatures: int = 0
+
+
+class Report(Struct, frozen=True):
+    """The verdict on a file, and the match as far as it is sound. Tuples about players are by seat."""
+
+    file: str
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    players: tuple[str, ...] = ()
+    """As they were typed: pass them through `p2puno.text.display_names` before showing them."""
+    fingerprints: tuple[str, ...] = ()
+    people: tuple[bool, ...] = ()
+    keepers: tuple[int | None, ...] = ()
+    """For a bot or a guest, the seat whose machine ran it."""
+    rules: Rules | None = None
+    scores: tuple[int, ...] = ()
+    winner: int | None = None
+    rounds: tuple[Round, ...] = ()
+    departures: tuple[Departure, ...] = ()
+    table: str | None = None
+    """The table id, in hex."""
+    head: str | None = None
+    """The hash of the last sound step, in hex."""
+    steps: int = 0
+    """How many are sound, the opening step included."""
+    checked: Checked = Checked()

@@ -1,0 +1,136 @@
+"""The moments of a match that a replay shows, and every card that the transcript gives away."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec import Struct, structs
+
+from p2puno.audit.reasons import finding_text
+from p2puno.audit.results import Finding
+from p2puno.engine.cards import FACES, Card, Color, Face, Slot
+from p2puno.engine.events import Event, Played, RoundEnded
+from p2puno.engine.game import Game
+from p2puno.engine.moves import Act
+from p2puno.engine.needs import Show
+from p2puno.engine.state import IN_PLAY
+from p2puno.i18n import N_, _
+from p2puno.table.referee import Referee, Table
+from p2puno.text import card_name, event_text
+
+Line = Callable[[Sequence[str]], str]
+"""A sentence in whatever is then the current language, given the players' names."""
+
+SHOWN_DISCARDS = 3
+
+
+class Position(Struct, frozen=True):
+    round: int
+    hands: tuple[tuple[Slot, ...], ...]
+    discards: tuple[Face, ...]
+    """The last few, the top card last."""
+    pile: int
+    color: Color | None
+    direction: int
+    turn: int | None
+    dealer: int | None
+    penalty: int
+    members: tuple[int, ...]
+    scores: tuple[int, ...]
+
+
+class Scene(Struct, frozen=True):
+    step: int
+    position: Position
+    lines: tuple[Line, ...]
+    finding: Finding | None = None
+
+
+class Film:
+    """Watches the referee, a step at a time. A step in which nothing visible happens makes no scene."""
+
+    def __init__(self) -> None:
+        self.scenes: list[Scene] = []
+        self.cards: dict[Slot, Card] = {}
+        """A slot keeps its card, also through swaps, so one that is opened late is known all along."""
+        self._before: Game | None = None
+        self._waiting: dict[int, Act] = {}
+        self._lines: list[Line] = []
+
+    def see(self, table: Table) -> None:
+        referee = table.referee
+        game, before = referee.game, self._before or referee.game
+        self._before = game
+        self._note_cards(referee)
+        for seat, act in referee.acts.items():
+            if before.claim(seat, act.move):
+                self._lines.append(partial(_about, N_("{name} proves that they have no card to play."), seat))
+        for event in referee.events:
+            if isinstance(event, Played) and event.seat != before.turn:
+                self._lines.append(partial(_about, N_("{name} jumps in out of turn!"), event.seat))
+            self._lines.append(partial(_told, event))
+        self._note_dropped(referee)
+        if not referee.events:
+            return
+        if any(isinstance(event, RoundEnded) for event in referee.events):
+            # Among programs the engine has already cleared the table for the next round.
+            position = structs.replace(_position(before), scores=game.scores)
+        else:
+            position = _position(game)
+        self.scenes.append(Scene(table.header.height, position, tuple(self._lines)))
+        self._lines = []
+
+    def mark(self, finding: Finding) -> None:
+        """Give a finding a scene of its own, on the table as it stood before the finding's step."""
+        at = max(1, bisect_left(self.scenes, finding.step, key=lambda scene: scene.step))
+        while at < len(self.scenes) and self.scenes[at].finding and self.scenes[at].step == finding.step:
+            at += 1
+        line = partial(finding_text, finding)
+        self.scenes.insert(at, Scene(finding.step, self.scenes[at - 1].position, (line,), finding))
+
+    def _note_cards(self, referee: Referee) -> None:
+        for act in referee.acts.values():
+            if act.slot is not None and act.card is not None:
+                self.cards[act.slot] = act.card
+        for need, answer in referee.met:
+            if isinstance(need, Show) and isinstance(answer, Sequence):
+                self.cards.update(zip((slot for _seat, slot in need.held), answer, strict=True))
+
+    def _note_dropped(self, referee: Referee) -> None:
+        for seat, act in {**self._waiting, **referee.acts}.items():
+            fate = referee.game.fate(seat)
+            self._waiting[seat] = act
+            if fate != "pending":
+                del self._waiting[seat]
+            if fate == "dropped":
+                self._lines.append(partial(_dropped, seat, act.move.card))
+
+
+def _position(game: Game) -> Position:
+    return Position(
+        game.round,
+        tuple(game.hands),
+        tuple(FACES[card] for card in game.discards[-SHOWN_DISCARDS:]),
+        len(game.pile),
+        game.color,
+        game.direction,
+        game.turn if game.phase in IN_PLAY else None,
+        game.dealer,
+        game.penalty,
+        game.members,
+        game.scores,
+    )
+
+
+def _told(event: Event, names: Sequence[str]) -> str:
+    return event_text(event, names)
+
+
+def _about(template: str, seat: int, names: Sequence[str]) -> str:
+    return _(template).format(name=names[seat])
+
+
+def _dropped(seat: int, face: Face | None, names: Sequence[str]) -> str:
+    if face is None:
+        return _("{name} moves too late, and the move is dropped.").format(name=names[seat])
+    return _("{name} is too late with {card}, and keeps it.").format(name=names[seat], card=card_name(face))
