@@ -81,11 +81,14 @@ class TerminalApp(App[None]):
         if self._node_stopped:
             self.exit()
             return
+        if not self.is_running:
+            return
         screen = self._latest or self.node.screen
         i18n.set_default_language(screen.settings.language or self._process_language)
         if self.page is None or _identity(self.page.shown) != _identity(screen):
             await self._turn_page(screen)
-        assert self.page is not None
+        if self.page is None or not self.page.children:  # It was taken down meanwhile: the person has quit.
+            return
         self.page.follow(screen)
         for dialog in self.screen_stack:
             if isinstance(dialog, Dialog) and dialog.is_mounted:
@@ -96,14 +99,16 @@ class TerminalApp(App[None]):
             self.notify(message, severity="error", timeout=_NOTICE_SECONDS, markup=False)
 
     async def _turn_page(self, screen: Screen) -> None:
-        while len(self.screen_stack) > 1:
-            await self.pop_screen()
+        ground = self.screen_stack[0]
         with self.batch_update():
+            # The page goes before its dialogs, or a key still in its queue could open another.
             if self.page is not None:
                 await self.page.remove()
+            while self.screen is not ground:
+                await self.pop_screen()
             self.page = _PAGES[type(screen.place)](self.node, screen)
-            await self.screen.mount(self.page)
-            self.screen.set_focus(next(iter(self.screen.focus_chain), None))
+            await ground.mount(self.page)
+            ground.set_focus(next(iter(ground.focus_chain), None))
 
     async def action_quit(self) -> None:
         """Ctrl+C asks first where there is something to ask; a second one always quits."""

@@ -78,12 +78,15 @@ class Canvas:
             x = self.put(x, y, segment.text, segment.style or Style(), press)
         return x
 
-    def tail(self, paragraphs: Sequence[Text], x: int = 1) -> None:
-        """As many of the last lines as fit, ending at the foot."""
-        width = max(1, self.width - x)
-        lines = [line for text in paragraphs[-self.height :] for line in text.wrap(_CONSOLE, width)]
-        for y, line in enumerate(lines, self.height - len(lines)):
-            self.write(x, y, line)
+    def tail(self, paragraphs: Sequence[Text], gutter: int) -> None:
+        """The last lines that fit. The first `gutter` characters of a paragraph hang in the margin."""
+        y = self.height
+        for text in reversed(paragraphs[-self.height :]):
+            lines = text[gutter:].wrap(_CONSOLE, max(1, self.width - gutter - 1))
+            y -= len(lines)
+            self.write(1, y, text[:gutter])
+            for below, line in enumerate(lines):
+                self.write(1 + gutter, y + below, line)
 
     def center(self, x: int, width: int, y: int, text: str, style: Style, press: Press | None = None) -> None:
         text = shorten(text, width)

@@ -1,16 +1,16 @@
 """Home: start or find a game, change the settings, look at past games."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from p2puno.i18n import LANGUAGES, N_, _, current_language, ngettext
-from p2puno.node.commands import ChangeSettings, JoinTable, OpenTable, PlayBots, Resume, WatchTable
+from p2puno.node.commands import JoinTable, OpenTable, PlayBots, Resume, WatchTable
 from p2puno.node.screens import BotLevel, HomeScreen, NearbyTable
 from p2puno.text import clean
 from p2puno.text.untrusted import MAX_NAME_CHARACTERS
@@ -43,6 +43,11 @@ def _paint_banner(canvas: Canvas) -> None:
     for y, line in enumerate(_LOGO, 1):
         canvas.put(x + 31, y, line, ACCENT)
     canvas.put(x + 31, 4, _("No server, and nobody to trust."), QUIET)
+
+
+def name_form(name: str, rename: Callable[[str], object]) -> Form:
+    field = _("What the others will see"), clean(name)
+    return Form(_("Your name"), [field], lambda typed: rename(clean(typed, MAX_NAME_CHARACTERS)))
 
 
 class HomePage(Page[HomeScreen]):
@@ -105,7 +110,7 @@ class HomePage(Page[HomeScreen]):
 
         def turning(field: str, label: str, value: str, values: tuple[object, ...]) -> Row:
             def turn(step: int) -> None:
-                self._change(**{field: turned(values, getattr(self.shown.settings, field), step)})
+                self.change_settings(**{field: turned(values, getattr(self.shown.settings, field), step)})
 
             return Row(field, dial(label, value, _LABEL_WIDTH), turn=turn)
 
@@ -122,21 +127,17 @@ class HomePage(Page[HomeScreen]):
             Row("language", language, turn=self._turn_language),
         ]
 
-    def _change(self, **changes: object) -> None:
-        self.node.send(ChangeSettings(replace(self.shown.settings, **changes)))
-
     def _next_language(self, step: int) -> str:
         return turned(LANGUAGES, current_language(), step)
 
     def _turn_language(self, step: int) -> None:
-        self._change(language=self._next_language(step))
+        self.change_settings(language=self._next_language(step))
 
     def _ask_name(self) -> None:
-        field = _("What the others will see"), clean(self.shown.settings.name)
-        self.open(Form(_("Your name"), [field], lambda n: self._change(name=clean(n, MAX_NAME_CHARACTERS))))
+        self.open(name_form(self.shown.settings.name, lambda name: self.change_settings(name=name)))
 
     def _pick_rules(self) -> None:
-        self.open(RulePicker(self.shown.settings.rules, lambda rules: self._change(rules=rules)))
+        self.open(RulePicker(self.shown.settings.rules, lambda rules: self.change_settings(rules=rules)))
 
     def _nearby_row(self, table: NearbyTable) -> Row:
         seated = ngettext("{count} player", "{count} players", table.seated).format(count=table.seated)

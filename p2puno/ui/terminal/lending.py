@@ -1,5 +1,7 @@
 """The QR code with which a phone takes a lent seat."""
 
+from functools import partial
+
 import segno
 from rich.style import Style
 from rich.text import Text
@@ -8,9 +10,11 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from p2puno.i18n import _
+from p2puno.node.commands import Remove
 from p2puno.node.screens import LentSeat, LobbyScreen, Screen
 from p2puno.ui.terminal.dialogs import Dialog
 from p2puno.ui.terminal.keys import Key
+from p2puno.ui.terminal.node import Node
 from p2puno.ui.terminal.palette import ACCENT, QUIET
 
 _MARGIN_MODULES = 2
@@ -31,8 +35,9 @@ def qr_code(url: str) -> Text:
 class Lending(Dialog):
     """Closes by itself once the phone has sat down."""
 
-    def __init__(self, seat: LentSeat) -> None:
+    def __init__(self, node: Node, seat: LentSeat) -> None:
         super().__init__(_("A seat for a phone"))
+        self._node = node
         self._seat = seat
 
     def body(self) -> ComposeResult:
@@ -52,7 +57,12 @@ class Lending(Dialog):
             yield Static(words, id="words")
 
     def keys(self) -> list[Key]:
-        return [Key("c", _("copy the link"), self._copy), Key("escape enter", _("close"), self.close)]
+        take_back = partial(self.close_and, partial(self._node.send, Remove(self._seat.id)))
+        return [
+            Key("c", _("copy the link"), self._copy),
+            Key("x", _("take the seat back"), take_back),
+            Key("escape enter", _("close"), self.close),
+        ]
 
     def _copy(self) -> None:
         self.app.copy_to_clipboard(self._seat.url)

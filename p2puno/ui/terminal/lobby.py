@@ -13,7 +13,7 @@ from p2puno.ui.terminal.canvas import Canvas, Drawing, Press, shorten
 from p2puno.ui.terminal.chat import Chat, chat_text
 from p2puno.ui.terminal.dialogs import Choice
 from p2puno.ui.terminal.explanations import fairness, how_to_play
-from p2puno.ui.terminal.home import BOT_LEVELS
+from p2puno.ui.terminal.home import BOT_LEVELS, name_form
 from p2puno.ui.terminal.keys import Key, paint_keys
 from p2puno.ui.terminal.lending import Lending
 from p2puno.ui.terminal.node import Node
@@ -34,7 +34,7 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
                 yield Drawing(self._paint_attendees, id="attendees")
                 with VerticalScroll(id="rules-box"):
                     yield Static(id="rules", markup=False)
-            yield Drawing(lambda canvas: canvas.tail(list(map(chat_text, self.shown.chat))), id="talk")
+            yield Drawing(lambda canvas: canvas.tail(list(map(chat_text, self.shown.chat)), 2), id="talk")
         yield Static(id="prompt", markup=False)
         yield Drawing(lambda canvas: paint_keys(canvas, self._arrangements()), id="arrangements")
         yield self.buttons
@@ -52,7 +52,7 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
         prompt.set_class(lobby.must_agree, "yours")
         for seat in lobby.lent:
             if seat.id not in self._lent and not seat.taken:
-                self.open(Lending(seat))
+                self.open(Lending(self.node, seat))
             self._lent.add(seat.id)
 
     def keys(self) -> list[Key]:
@@ -65,6 +65,7 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
             first,
             *(key._replace(label="") for key in self._arrangements()),
             Key("t", _("chat"), lambda: self.open(Chat(self.node, self.shown))),
+            Key("n", _("name"), self._ask_name),
             Key("f", _("fair play"), self._explain_fairness),
             Key("question_mark h", _("rules"), lambda: self.open(how_to_play(self.place.rules))),
             Key("q", _("leave"), self._ask_to_leave),
@@ -75,7 +76,7 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
         if lobby.can_add:
             keys.append(Key("b", _("add a bot"), self._add_bot))
         if waiting := next((seat for seat in lobby.lent if not seat.taken), None):
-            keys.append(Key("p", _("show the QR code"), lambda: self.open(Lending(waiting))))
+            keys.append(Key("p", _("show the QR code"), lambda: self.open(Lending(self.node, waiting))))
         elif lobby.can_add:
             keys.append(Key("p", _("seat for a phone"), self.sends(LendSeat())))
         if lobby.opener:
@@ -143,6 +144,9 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
         levels = sorted(BOT_LEVELS, key=lambda level: level != usual)
         answers = [(_(BOT_LEVELS[level]), self.sends(AddBot(level))) for level in levels]
         self.open(Choice(_("Add a bot"), "", answers))
+
+    def _ask_name(self) -> None:
+        self.open(name_form(self.shown.settings.name, lambda name: self.change_settings(name=name)))
 
     def _pick_rules(self) -> None:
         self.open(RulePicker(self.place.rules, lambda rules: self.node.send(SetRules(rules))))

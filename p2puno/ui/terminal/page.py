@@ -3,10 +3,11 @@
 from functools import partial
 from typing import Generic, TypeVar, cast
 
+from msgspec.structs import replace
 from textual import events
 from textual.widget import Widget
 
-from p2puno.node.commands import Command
+from p2puno.node.commands import ChangeSettings, Command
 from p2puno.node.screens import Screen
 from p2puno.ui.terminal.canvas import Drawing, Press
 from p2puno.ui.terminal.dialogs import Dialog
@@ -44,6 +45,9 @@ class Page(Widget, Generic[Place]):
 
     def sends(self, command: Command) -> Press:
         return partial(self.node.send, command)
+
+    def change_settings(self, **changes: object) -> None:
+        self.node.send(ChangeSettings(replace(self.shown.settings, **changes)))
 
     def open(self, dialog: Dialog) -> None:
         self.app.push_screen(dialog)

@@ -3,6 +3,7 @@
 import threading
 
 from msgspec.structs import replace
+from textual import events
 
 from p2puno.engine.rules import PRESETS
 from p2puno.errors import Problem
@@ -94,6 +95,9 @@ async def test_a_lent_seat_shows_its_whole_qr_code_until_it_is_taken():
         await person.show(lobby(lent=(seat,)))
         assert person.text.count("█ ███ █") == 3
         assert "plain HTTP" in person.text
+        await person.press("x", "p")
+        assert person.commands() == [commands.Remove(5)]
+        assert "█" in person.text
         await person.show(lobby(lent=(replace(seat, taken=True),)))
         assert "█" not in person.text
 
@@ -117,3 +121,13 @@ async def test_screens_from_the_nodes_thread_turn_the_page_and_none_ends_the_app
         assert person.commands() == [commands.GoHome()]
         from_a_thread(None)
         await person.until(lambda: person.app.return_code == 0)
+
+
+@on_asyncio
+async def test_a_dialog_opened_as_the_page_turns_does_not_take_the_new_page_with_it():
+    async with looking_at(lobby()) as person:
+        person.node.callback(screen(HOME))
+        person.app.page.post_message(events.Key("t", "t"))
+        await person.settle()
+        await person.press("escape", "b")
+        assert person.commands() == [commands.PlayBots()]

@@ -40,10 +40,11 @@ def _uno_key(controls: Controls) -> Key:
 def _hand_keys(controls: Controls, row_length: int) -> list[Key]:
     view = controls.table.view
     on_turn = view.seat in view.awaited
+    one_row = row_length >= len(view.hand)
     keys = [
         Key("enter space", _("Play it") if on_turn and controls.playable else "", controls.confirm),
-        Key("tab", "", partial(controls.step_to_playable, 1)),
-        Key("shift+tab", "", partial(controls.step_to_playable, -1)),
+        Key("tab down" if one_row else "tab", "", partial(controls.step_to_playable, 1)),
+        Key("shift+tab up" if one_row else "shift+tab", "", partial(controls.step_to_playable, -1)),
         Key("up", "", partial(controls.step, -row_length, wrap=False)),
         Key("down", "", partial(controls.step, row_length, wrap=False)),
         Key("home", "", partial(controls.step, -len(view.hand), wrap=False)),

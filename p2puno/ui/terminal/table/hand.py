@@ -7,7 +7,7 @@ from math import ceil
 from p2puno.engine.cards import Face
 from p2puno.ui.terminal.canvas import Canvas
 from p2puno.ui.terminal.cards import INDEX_WIDTH, CardSize, Edge, paint_card
-from p2puno.ui.terminal.palette import ACCENT, SPOTLIGHT
+from p2puno.ui.terminal.palette import SPOTLIGHT
 
 _INDEX_HEIGHT = 2
 
@@ -22,11 +22,8 @@ def row_length(cards: int, width: int, size: CardSize) -> int:
 
 
 def hand_height(cards: int, width: int, size: CardSize, most: int) -> int:
-    """A single row has a line above it for raised cards, and one below for the cursor."""
-    rows = _row_count(cards, width, size)
-    if rows <= 2 and most <= size.height + 3:
-        return size.height + 2
-    return max(size.height + 2, min(rows * size.height, most))
+    """A single row has a line above it, into which the playable cards are raised."""
+    return max(size.height + 1, min(_row_count(cards, width, size) * size.height, most))
 
 
 def paint_hand(
@@ -47,7 +44,7 @@ def paint_hand(
     left = (canvas.width - size.width - step * (length - 1)) // 2
     shown = min(rows, max(1, canvas.height // _INDEX_HEIGHT))
     first = max(0, cursor // length - shown + 1)
-    drop = max(_INDEX_HEIGHT, min(size.height, (canvas.height - 3) // max(1, shown - 1)))
+    drop = max(_INDEX_HEIGHT, min(size.height, (canvas.height - 4) // max(1, shown - 1)))
     places = range(first * length, min(len(hand), (first + shown) * length))
     for place in places:
         face = hand[place]
@@ -60,9 +57,6 @@ def paint_hand(
         paint_card(
             canvas, x, y, face, size, edge=edge, faded=faded, covered=covered, press=partial(pick, place)
         )
-        if place == cursor and rows == 1:
-            visible = size.width if place == len(hand) - 1 else min(step, size.width)
-            canvas.put(x, y + size.height, "▀" * visible, ACCENT)
     if places.start:
         canvas.put(canvas.width - 3, 0, f"↑{places.start:<2}", SPOTLIGHT)
     if below := len(hand) - places.stop:

@@ -10,6 +10,7 @@ from p2puno.engine import events
 from p2puno.engine.events import Event
 from p2puno.node.screens import ChatLine, TableScreen
 from p2puno.text import event_text
+from p2puno.ui.terminal.canvas import Canvas
 from p2puno.ui.terminal.cards import chip
 from p2puno.ui.terminal.chat import chat_text
 from p2puno.ui.terminal.palette import ACCENT, PLAIN, WARNING
@@ -33,12 +34,16 @@ class Log:
         self._event_count = 0
         self._chat_ids: set[int] = set()
 
+    def paint(self, canvas: Canvas) -> None:
+        canvas.tail(list(self.lines), _GUTTER)
+
     def follow(self, table: TableScreen, chat: Sequence[ChatLine], names: Sequence[str]) -> Sequence[Event]:
         """Add what is new, and return the new events."""
         count = table.event_count - self._event_count
         new = table.events[-count:] if count > 0 else ()
         self._event_count = max(self._event_count, table.event_count)
-        self.lines += (chat_text(line, names) for line in chat if line.id not in self._chat_ids)
+        said = (line for line in chat if line.id not in self._chat_ids)
+        self.lines += (Text.assemble("  ", chat_text(line, names)) for line in said)
         self._chat_ids = {line.id for line in chat}
         for event in new:
             style = _STYLES.get(type(event), PLAIN)

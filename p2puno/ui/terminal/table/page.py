@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 from textual import events
@@ -13,7 +12,7 @@ from textual.widgets import Static
 from p2puno.engine.events import Drew, Played
 from p2puno.engine.moves import Move
 from p2puno.i18n import _
-from p2puno.node.commands import ChangeSettings, GoHome, GoOn, MakeMove, Rematch
+from p2puno.node.commands import GoHome, GoOn, MakeMove, Rematch
 from p2puno.node.screens import ChatLine, Screen, TableScreen
 from p2puno.text import display_names
 from p2puno.ui.terminal.canvas import Canvas, Drawing, Press, shorten
@@ -63,7 +62,7 @@ class TablePage(Page[TableScreen], can_focus=True):
             yield self._felt
             with VerticalScroll(id="results-box", can_focus=False):
                 yield Static(id="results", markup=False)
-            yield Drawing(lambda canvas: canvas.tail(list(self._history.lines)), id="log")
+            yield Drawing(self._history.paint, id="log")
         yield Static(id="trouble", markup=False)
         yield Drawing(lambda canvas: paint_keys(canvas, self._remedies()), id="remedies")
         yield Drawing(self._paint_picker, id="picker")
@@ -217,7 +216,7 @@ class TablePage(Page[TableScreen], can_focus=True):
 
     def _toggle_bell(self) -> None:
         sound = not self.shown.settings.sound
-        self.node.send(ChangeSettings(replace(self.shown.settings, sound=sound)))
+        self.change_settings(sound=sound)
         self.notify(_("The bell is on.") if sound else _("The bell is off."), timeout=2, markup=False)
 
     def _fly_on(self) -> None:
