@@ -5,6 +5,7 @@ from functools import partial
 from math import sqrt
 from random import Random
 from statistics import NormalDist
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +27,27 @@ class Outcome(Struct, frozen=True):
     winners: tuple[int, ...]
     """By place in the list of bots: one, two partners, or nobody."""
     points: int
+
+
+class Standings(Struct):
+    """Each list is by place in the list of bots. Partners both get a win and its points."""
+
+    wins: list[int]
+    points: list[int]
+    faults: list[int]
+    games: int = 0
+    undecided: int = 0
+
+    @classmethod
+    def of(cls, bots: int) -> Self:
+        return cls([0] * bots, [0] * bots, [0] * bots)
+
+    def add(self, outcome: Outcome) -> None:
+        self.games += 1
+        self.undecided += not outcome.winners
+        for place in outcome.winners:
+            self.wins[place] += 1
+            self.points[place] += outcome.points
 
 
 def play_games(

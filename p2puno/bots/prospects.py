@@ -29,7 +29,7 @@ DUEL_FOLLOWS_UP = 8.8
 DUEL_SPLITS_PAIR = -7.0
 DUEL_LEAVES_ACTION = -4.7
 
-# Set by comparing a few values in the arena.
+# Not fitted: in the arena, values several times larger or smaller do as well.
 CAUGHT_BLUFFING = -60.0
 SWAP = 60.0  # times the logarithm of the ratio of the two hands
 GOES_OUT = 1000.0

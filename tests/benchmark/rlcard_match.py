@@ -172,24 +172,26 @@ def rlcard_moves_a_second(games, seed):
 
 
 def engine_moves_a_second(games, seed):
-    """Like for like: two random players who must play if they can, a view for each move, deals included.
+    """Two random players who must play if they can, as in RLCard; a view for each move; deals included.
 
-    RLCard makes one step of a draw and the play or pass after it, so they count as one move here too.
+    Gives (moves, turns) a second. A draw and the play or pass after it are two moves, but one RLCard step.
     """
-    rng, moves = Random(seed), 0
+    rng, moves, turns = Random(seed), 0, 0
     start = time.process_time()
     for _ in range(games):
         match = PlainMatch(RULES, 2, rng.shuffle)
         game = match.game
         while not game.over:
-            moves += not game.has_drawn
+            moves += 1
+            turns += not game.has_drawn
             match.move(game.turn, rng.choice(match.view(game.turn).legal))
-    return moves / (time.process_time() - start)
+    seconds = time.process_time() - start
+    return moves / seconds, turns / seconds
 
 
 def speeds(games=200, repeats=7):
-    """(ours, RLCard's) in moves a CPU second, taken in turn so that both meet the same machine."""
-    return [(engine_moves_a_second(games, n), rlcard_moves_a_second(games, n)) for n in range(repeats)]
+    """(our moves, our turns, RLCard's steps) a CPU second, taken in turn to meet the same machine."""
+    return [(*engine_moves_a_second(games, n), rlcard_moves_a_second(games, n)) for n in range(repeats)]
 
 
 def rate_text(wins, games):
@@ -207,13 +209,14 @@ def main():
         wins = wins_against(agent, given.bot, given.games, given.seed)
         print(f"{given.bot} against {agent}: {rate_text(wins, given.games)}", flush=True)
     print(f"uno-rule-v1 against random: {rate_text(baseline_wins(given.games, given.seed), given.games)}")
-    pairs = speeds()
-    ratios = [ours / theirs for ours, theirs in pairs]
-    ours, theirs = map(median, zip(*pairs, strict=True))
-    print(
-        f"Moves a second: engine {ours:.0f}, RLCard {theirs:.0f}; "
-        f"ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}), target 2"
-    )
+    moves, turns, steps = zip(*speeds(), strict=True)
+    print(f"RLCard's env.run: {median(steps):.0f} steps a second")
+    for unit, ours in (("moves", moves), ("turns", turns)):
+        ratios = [one / other for one, other in zip(ours, steps, strict=True)]
+        print(
+            f"Our engine: {median(ours):.0f} {unit} a second, "
+            f"{median(ratios):.2f} times RLCard ({min(ratios):.2f} to {max(ratios):.2f})"
+        )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,92 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from p2puno import text
+from p2puno.bots import Guarded, arena, load_bot
+from p2puno.bots.arena import Outcome, play_games, seating, wilson_interval
+from p2puno.engine.events import Started
+from p2puno.engine.passive import passive_move
+from p2puno.engine.plain import PlainMatch
+from p2puno.engine.rules import Rules
+
+LEVELS = ("expert", "casual", "random")
+
+
+def outcomes(names, games, seed=1, **options):
+    bots = [load_bot(name) for name in names.split()]
+    return list(play_games(bots, Rules(**options), games, seed, lambda place, fault: pytest.fail(fault)))
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "interval"),
+    [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611)), (20, 20, (0.8389, 1)), (1, 29, (0.0061, 0.1718))],
+)
+def test_wilson_intervals(wins, games, interval):
+    assert wilson_interval(wins, games) == pytest.approx(interval, abs=1e-4)
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 10])
+def test_every_bot_sits_everywhere_and_on_both_sides_of_its_neighbours(count):
+    orders = [seating(count, game) for game in range(2 * count)]
+    assert set(Counter(place for order in orders for place in enumerate(order)).values()) == {2}
+    assert {order[(order.index(0) + 1) % count] for order in orders} == {1, count - 1}
+
+
+def test_a_seed_fixes_the_games():
+    assert outcomes("expert random", 8, seed=1) == outcomes("expert random", 8, seed=1)
+    assert outcomes("expert random", 8, seed=1) != outcomes("expert random", 8, seed=2)
+
+
+def test_partners_are_opposite_in_the_order_named_and_win_together():
+    assert {outcome.winners for outcome in outcomes("casual " * 4, 16, teams=True)} == {(0, 2), (1, 3)}
+
+
+@pytest.mark.parametrize(("better", "worse", "games"), [("expert", "casual", 500), ("casual", "random", 150)])
+def test_the_levels_are_a_ladder(better, worse, games):
+    wins = Counter(outcome.winners for outcome in outcomes(f"{worse} {better}", games))
+    assert wilson_interval(wins[1,], games)[0] > wilson_interval(wins[0,], games)[1]
+
+
+def test_a_round_that_nobody_tries_to_win_has_no_winner(monkeypatch):
+    idlers = [lambda rng: passive_move] * 2
+    assert list(play_games(idlers, Rules(), 1, 1, pytest.fail)) == [Outcome((), 0)]
+    monkeypatch.setattr(arena, "MAX_MOVES", 3)
+    assert outcomes("casual casual", 1) == [Outcome((), 0)]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_bots_play_whole_matches_under_any_rules_through_leaves_and_restarts(seed):
+    rng = Random(seed)
+    chosen = {option.key: rng.choice(option.choices)[0] for option in text.options()}
+    rules = Rules(**chosen | {"rounds": 2})
+    players = rng.choice((4, 6, 10) if rules.teams else (2, 3, 5, 10))
+    match = PlainMatch(rules, [rng.random() < 0.5 for _ in range(players)], rng.shuffle)
+    history = [Started(("",) * players, rules)]
+
+    def restarted(seat):
+        bot = Guarded(load_bot(LEVELS[(seat + seed) % 3])(rng), pytest.fail)
+        for event in history:
+            bot.observe(event)
+        return bot
+
+    bots, events, game = list(map(restarted, range(players))), list(match.events), match.game
+    for _ in range(arena.MAX_MOVES):
+        if game.over:
+            break
+        history += events
+        for event in events:
+            for bot in bots:
+                bot.observe(event)
+        seat = rng.choice(game.members)
+        if rng.random() < 0.005:
+            bots[seat] = restarted(seat)
+        if rng.random() < 0.005:
+            events = match.leave(seat)
+        elif reaction := bots[seat].react(match.view(seat)):
+            events = match.move(seat, reaction)
+        else:
+            seat = game.awaited[0]
+            events = match.move(seat, bots[seat].choose(match.view(seat)))
+    assert game.over
