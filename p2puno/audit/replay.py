@@ -139,7 +139,7 @@ def _words() -> dict[str, str]:
             "Hands are shown as far as the match later revealed them. A ? is a card that it never did."
         ),
         "keys": _(
-            "Keys: ← and → step, Space plays, Page Up and Page Down change the round, F finds the next finding."
+            "Keys: ← → step, Space plays, Page Up and Page Down change the round, F goes to a finding."
         ),
         "chart": _("Scores by round"),
         "target": _("target {count}"),

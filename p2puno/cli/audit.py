@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -38,19 +38,30 @@ def audit(paths: tuple[str, ...], as_json: bool, events: bool, expect: tuple[str
 
     Exit status: 0 valid, 1 cheated, 2 can't be opened, 3 unfinished, 4 damaged, 5 disputed.
     """
+    if as_json and events:
+        raise Problem("--json and --events print different things. Choose one of them.")
+    sys.exit(audit_and_report(paths, as_json, events, expect))
+
+
+def audit_and_report(
+    paths: Iterable[str | os.PathLike[str]],
+    as_json: bool = False,
+    events: bool = False,
+    expect: Sequence[str] = (),
+) -> int:
+    """Gives the exit status."""
     from p2puno.audit.comparison import compare
     from p2puno.audit.reading import read_fingerprints
     from p2puno.audit.results import worst
+    from p2puno.text import clean
 
-    if as_json and events:
-        raise Problem("--json and --events print different things. Choose one of them.")
     problems = []
 
     def failed(problem: Problem) -> None:
         problems.append(problem)
-        click.echo(str(problem), err=True)
+        click.echo(f"p2puno: {clean(str(problem))}", err=True)
 
-    files = list(_audit_each(paths, read_fingerprints(expect), events, failed))
+    files = list(_audit_each(map(os.fspath, paths), read_fingerprints(expect), events, failed))
     try:
         reports = compare(files)
     except Problem as problem:
@@ -62,15 +73,15 @@ def audit(paths: tuple[str, ...], as_json: bool, events: bool, expect: tuple[str
             print_json(report)
     elif events:
         for report in reports:
-            warn_unless_valid(report)
+            _warn_unless_valid(report)
     else:
         _print_reports(reports)
     verdict = worst(["valid", *(report.verdict for report in reports)])
-    sys.exit(UNREADABLE if problems and verdict != "cheated" else EXIT_STATUS[verdict])
+    return UNREADABLE if problems and verdict != "cheated" else EXIT_STATUS[verdict]
 
 
 def _audit_each(
-    paths: Sequence[str], expect: Sequence[str], events: bool, failed: Callable[[Problem], None]
+    paths: Iterable[str], expect: Sequence[str], events: bool, failed: Callable[[Problem], None]
 ) -> Iterator["Audited"]:
     from p2puno.audit.batch import as_copy, audit_for_comparison, find_transcripts, unreadable
     from p2puno.audit.reading import shown_name
@@ -91,7 +102,7 @@ def _audit_each(
         except OSError as error:
             failed(unreadable(path, error))
         except Problem as problem:
-            failed(Problem("{file}: {problem}", file=shown_name(path), problem=problem))
+            failed(Problem("Can't audit {file}. {problem}", file=shown_name(path), problem=problem))
         else:
             done.append(file)
             yield file
@@ -115,7 +126,7 @@ def progress_bar(path: str, wanted: bool = True) -> Iterator[Callable[[int, int]
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def warn_unless_valid(report: "Report") -> None:
+def _warn_unless_valid(report: "Report") -> None:
     from p2puno.audit.reading import shown_name
     from p2puno.audit.reasons import finding_text
     from p2puno.audit.report import verdict_text
