@@ -12,39 +12,67 @@ from p2puno.errors import Problem
 from p2puno.i18n import _, language
 from p2puno.ui.web.feed import language_of
 
+Progress = Callable[[int, int], None]
+Answer = Callable[[Path, Progress], Response]
+
 
 def past_routes(transcript: Callable[[str], Path | None]) -> list[Route]:
     # Each checks every proof of a match, and must leave a core for the table.
     one_at_a_time = trio.CapacityLimiter(1)
+    share_read: dict[str, float] = {}
 
-    def route(name: str, answer: Callable[[Path], Response]) -> Route:
+    async def check(id: str, answer: Answer) -> Response:
+        def progress(done: int, total: int) -> None:
+            trio.from_thread.check_cancelled()
+            share_read[id] = done / max(total, 1)
+
+        path = transcript(id)
+        if path is None:
+            return PlainTextResponse(_("That match has no transcript on this machine."), 404)
+        try:
+            return await trio.to_thread.run_sync(answer, path, progress, limiter=one_at_a_time)
+        except Problem as problem:
+            return PlainTextResponse(str(problem), 422)
+        except OSError as error:
+            text = _("The transcript can't be read: {reason}.").format(reason=error.strerror)
+            return PlainTextResponse(text, 404)
+        finally:
+            share_read.pop(id, None)
+
+    def route(name: str, answer: Answer) -> Route:
         async def endpoint(request: Request) -> Response:
-            with language(language_of(request, request.scope["window"].screen)):
-                path = transcript(request.path_params["id"])
-                if path is None:
-                    return PlainTextResponse(_("That match has no transcript on this machine."), 404)
-                try:
-                    return await trio.to_thread.run_sync(
-                        answer, path, abandon_on_cancel=True, limiter=one_at_a_time
-                    )
-                except Problem as problem:
-                    return PlainTextResponse(str(problem), 422)
+            response = Response(status_code=204)
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(_cancel_on_leaving, request, nursery.cancel_scope)
+                with language(language_of(request, request.scope["window"].screen)):
+                    response = await check(request.path_params["id"], answer)
+                nursery.cancel_scope.cancel()
+            return response
 
         return Route(f"/{{token}}/{name}/{{id}}", endpoint)
 
-    return [route("audit", _report), route("replay", _replay)]
+    async def how_far(request: Request) -> Response:
+        return JSONResponse(share_read.get(request.path_params["id"]))
+
+    return [route("audit", _report), route("replay", _replay), Route("/{token}/progress/{id}", how_far)]
 
 
-def _report(path: Path) -> Response:
+async def _cancel_on_leaving(request: Request, work: trio.CancelScope) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    work.cancel()
+
+
+def _report(path: Path, progress: Progress) -> Response:
     from p2puno.audit import audit_file
     from p2puno.audit.report import report_sections
 
-    report = audit_file(path)
+    report = audit_file(path, progress)
     return JSONResponse({"verdict": report.verdict, "sections": report_sections(report), "path": str(path)})
 
 
-def _replay(path: Path) -> Response:
+def _replay(path: Path, progress: Progress) -> Response:
     from p2puno.audit.replay import replay_page, replay_policy
 
-    page = replay_page(path)
+    page = replay_page(path, progress)
     return HTMLResponse(page, headers={"content-security-policy": replay_policy(page)})

@@ -94,9 +94,6 @@ function attendees({ attendees, players, can_add }) {
   return h(
     "section.panel",
     h("h2", icon("people"), heading),
-    h("ul.attendees", attendees.map(attendee)),
-    !state.screen.guest &&
-      h("details", { open: !state.screen.settings.name }, h("summary", _("Change your name")), nameField()),
     can_add &&
       h(
         "div.buttons",
@@ -114,6 +111,9 @@ function attendees({ attendees, players, can_add }) {
         ),
         h("button.button", { onclick: () => send("lend") }, icon("phone"), _("Lend a seat to a phone")),
       ),
+    h("ul.attendees", attendees.map(attendee)),
+    !state.screen.guest &&
+      h("details", { open: !state.screen.settings.name }, h("summary", _("Change your name")), nameField()),
   );
 }
 

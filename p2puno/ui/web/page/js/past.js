@@ -61,19 +61,32 @@ export function transcriptButtons(id) {
 }
 
 async function audit(id) {
-  let body = [
+  let [found, share] = [null, null];
+  const request = new AbortController();
+  const ask = (what) => fetch(`${what}/${encodeURIComponent(id)}`, { signal: request.signal });
+  const checking = () => [
     h("p", _("Checking every signature, shuffle and move…")),
-    h("progress", { "aria-label": _("Audit") }),
+    h("progress", { "aria-label": _("Audit"), ...(share && { value: share }) }),
   ];
-  openDialog(function auditReport() {
-    return { title: _("Audit"), body: h("div.report", { "aria-live": "polite" }, body) };
-  });
-  try {
-    const answer = await fetch(`audit/${encodeURIComponent(id)}`);
-    body = answer.ok ? report(await answer.json()) : h("p", await answer.text());
-  } catch {
-    body = h("p", _("Not connected just now. Try again in a moment."));
+  function auditReport() {
+    return { title: _("Audit"), body: h("div.report", { "aria-live": "polite" }, found ?? checking()) };
   }
+  openDialog(auditReport);
+  const watch = setInterval(async () => {
+    if (state.dialog !== auditReport) return request.abort();
+    share =
+      (await ask("progress")
+        .then((answer) => answer.json())
+        .catch(() => null)) ?? share;
+    change();
+  }, 400);
+  try {
+    const answer = await ask("audit");
+    found = answer.ok ? report(await answer.json()) : h("p", await answer.text());
+  } catch {
+    found = h("p", _("Not connected just now. Try again in a moment."));
+  }
+  clearInterval(watch);
   change();
 }
 

@@ -1,0 +1,74 @@
+"""Clients that, unlike a browser, send whatever headers they are told to."""
+
+import json
+import socket
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+from wsproto import ConnectionType, WSConnection
+from wsproto.events import AcceptConnection, CloseConnection, Message, Request
+
+
+def get(url, **headers):
+    """The response, with its `.text`."""
+    parts = urlsplit(url)
+    connection = HTTPConnection(parts.hostname, parts.port, timeout=60)
+    try:
+        connection.request("GET", parts.path, headers={k.replace("_", "-"): v for k, v in headers.items()})
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        return response
+    finally:
+        connection.close()
+
+
+def dial(url):
+    parts = urlsplit(url)
+    return socket.create_connection((parts.hostname, parts.port), timeout=60)
+
+
+class Feed:
+    """The WebSocket of the page at `url`. An `origin` of "" sends none."""
+
+    def __init__(self, url, *, origin=None, host=None):
+        parts = urlsplit(url)
+        host = host or parts.netloc
+        origin = f"http://{host}" if origin is None else origin
+        self.socket, self.protocol = dial(url), WSConnection(ConnectionType.CLIENT)
+        self._send(
+            Request(host, f"{parts.path}feed", extra_headers=[(b"origin", origin.encode())] * bool(origin))
+        )
+        self.accepted = isinstance(self._event(), AcceptConnection)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.socket.close()
+
+    def _send(self, event):
+        self.socket.sendall(self.protocol.send(event))
+
+    def _event(self):
+        while (event := next(self.protocol.events(), None)) is None:
+            self.protocol.receive_data(self.socket.recv(65536) or None)
+        return event
+
+    def send(self, message):
+        self._send(Message(message if isinstance(message, str | bytes) else json.dumps(message)))
+
+    def next(self, kind):
+        """The next message of this type, or the code with which the node closes."""
+        text = ""
+        while not isinstance(event := self._event(), CloseConnection):
+            text += event.data
+            if event.message_finished:
+                message, text = json.loads(text), ""
+                if message["type"] == kind:
+                    return message
+        return event.code
+
+
+def lets_in(url, **headers):
+    with Feed(url, **headers) as feed:
+        return feed.accepted

@@ -1,0 +1,76 @@
+import json
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.ui.web.stage import staged
+
+# Without these, Chromium asks Google's hosts for things at every start.
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+PATIENCE_MS = 60_000
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+
+
+# Not for the whole session: while Playwright runs, no other test can start an asyncio loop.
+@pytest.fixture(scope="module")
+def browser(program):
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(url)` is a page that keeps what it is sent in `.received`.
+
+    The test fails if a page logs an error, or asks any host but its own node for anything.
+    """
+    pages, faults = [], []
+
+    def open_page(url, *, phone=False, **options):
+        options = {"reduced_motion": "reduce", "locale": "en-GB", **(PHONE if phone else DESKTOP), **options}
+        page = browser.new_context(**options).new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.received = []
+
+        def asked(request):
+            if urlsplit(request.url).netloc != urlsplit(url).netloc:
+                faults.append(f"asked for {request.url}")
+
+        def connected(socket):
+            asked(socket)
+            socket.on("framereceived", lambda frame: page.received.append(json.loads(frame)))
+
+        page.context.on("request", asked)
+        page.context.on(
+            "console", lambda line: line.type in ("error", "warning") and faults.append(line.text)
+        )
+        page.context.on("weberror", lambda error: faults.append(error.error.stack))
+        page.on("websocket", connected)
+        pages.append(page)
+        page.goto(url)
+        page.locator(".frame").wait_for()
+        return page
+
+    open_page.faults = faults
+    yield open_page
+    seen = list(faults)
+    for page in pages:
+        page.context.close()
+    assert not seen
+
+
+@pytest.fixture
+def stage():
+    with staged() as running:
+        yield running

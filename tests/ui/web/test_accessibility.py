@@ -1,0 +1,56 @@
+"""axe-core on every screen and dialog, and nothing cut off at the side."""
+
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from tests.ui.web.screens import gallery
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+OPENED = {
+    "home": [".nearby button", ".panel.yellow .plain"],
+    "two": [
+        ".held[data-face=wild]",
+        "#fairness",
+        ".bar .round >> nth=0",
+        ".bar .round >> nth=1",
+        ".bar .round >> nth=-1",
+    ],
+    "six": [".held[data-face=red-7]"],
+}
+
+AUDIT = """async (scope) => {
+    const { violations } = await axe.run(scope, { resultTypes: ["violations"], preload: false });
+    const faults = violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+    const outside = [...document.querySelectorAll("button, input, select, .seat, code")].filter((element) => {
+        const { left, right } = element.getBoundingClientRect();
+        return left < -1 || right > document.documentElement.clientWidth + 1;
+    });
+    return [...faults, ...outside.map((element) => `cut off: ${element.outerHTML.slice(0, 80)}`)];
+}"""
+
+
+@pytest.mark.parametrize(("phone", "language"), [(False, "en"), (True, "pl")])
+def test_no_screen_has_a_serious_fault(stage, visit, require, phone, language):
+    require(AXE.exists(), "axe-core is not installed: run npm install in tests/")
+    page = visit(stage.url, phone=phone)
+    page.evaluate(AXE.read_text("utf-8"))
+    faults = {}
+    for number, (name, shown) in enumerate(gallery().items()):
+        shown = replace(shown, settings=replace(shown.settings, language=language, sound=bool(number % 2)))
+        stage.show(shown)
+        # The sound button's label changes with every screen, and so tells when this one is drawn.
+        labels = {"en": ("Turn the sound on", "Turn the sound off"), "pl": ("Włącz dźwięk", "Wyłącz dźwięk")}
+        expect(page.get_by_label(labels[language][number % 2])).to_be_visible()
+        faults[name] = page.evaluate(AUDIT, "html")
+        for selector in OPENED.get(name, []) + ["#chat-button"] * (phone and name == "four"):
+            page.locator(selector).first.click()
+            faults[name, selector] = page.evaluate(AUDIT, "dialog, #picker, #chat.open")
+            page.keyboard.press("Escape")
+            expect(page.locator("dialog, #picker, #chat.open")).to_have_count(0)
+    assert {where: found for where, found in faults.items() if found} == {}

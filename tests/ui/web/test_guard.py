@@ -1,0 +1,203 @@
+"""The page is a player's hand: who gets it, and what bad input does."""
+
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+from urllib.parse import urlsplit
+
+import pytest
+import trio.testing
+
+from p2puno.errors import Problem
+from p2puno.node.commands import Say, Start
+from p2puno.ui.web import connections, serve_guests
+from p2puno.ui.web.feed import SEAT_GONE
+from tests.ui.web.clients import Feed, dial, get, lets_in
+from tests.ui.web.screens import HAND, dealt, table
+from tests.ui.web.stage import StagedApp, screen
+
+MATCH = dealt(HAND, 4, 6)
+
+
+def guest_screen(seat):
+    return screen(table(MATCH, seat), guest_of="Ola")
+
+
+def with_path(url, path):
+    return urlsplit(url)._replace(path=path).geturl()
+
+
+def hand_at(url):
+    with Feed(url) as feed:
+        return tuple(feed.next("screen")["screen"]["place"]["view"]["hand"])
+
+
+def drain(connection):
+    with suppress(ConnectionError):
+        while connection.recv(65536):
+            pass
+
+
+def test_the_page_comes_under_a_strict_policy(stage):
+    page = get(stage.url)
+    assert (page.status, urlsplit(stage.url).hostname) == (200, "127.0.0.1")
+    policy = page.headers["content-security-policy"]
+    assert {"default-src 'none'", "script-src 'self'", "frame-ancestors 'none'"} <= set(policy.split("; "))
+    assert "unsafe" not in policy
+    assert (page.headers["referrer-policy"], page.headers["cache-control"]) == ("no-referrer", "no-store")
+
+
+def test_nothing_is_served_without_the_token(stage):
+    token = urlsplit(stage.url).path.strip("/")
+    assert len(token) >= 32
+    for path in ("/", "//", "/js/", f"/{token[:-1]}/", f"/{token}x/", "/%C5%BC/", f"/x/../{token}/"):
+        url = with_path(stage.url, path)
+        assert [get(url + name).status for name in ("", "js/main.js", "audit/a", "replay/a")] == [403] * 4
+        assert not lets_in(url)
+    assert stage.app.owner.arrivals == 0
+    assert lets_in(stage.url)
+
+
+def test_a_dead_link_is_explained_in_the_browsers_language(stage):
+    assert "Poproś o nowy" in get(with_path(stage.url, "/old/"), accept_language="de,pl;q=0.8,en;q=0.5").text
+
+
+@pytest.mark.parametrize("origin", ["http://other.test", "http://127.0.0.1:1", "http://127.0.0.1", "null"])
+def test_another_origin_is_refused_even_with_the_token(stage, origin):
+    assert not lets_in(stage.url, origin=origin)
+    assert get(stage.url, origin=origin).status == 403
+
+
+def test_a_socket_needs_an_origin_and_our_own_host(stage):
+    port = urlsplit(stage.url).port
+    assert not lets_in(stage.url, origin="")
+    assert not lets_in(stage.url, host=f"rebound.test:{port}")
+    assert get(stage.url, host=f"rebound.test:{port}").status == 403
+    assert lets_in(stage.url, host=f"localhost:{port}")
+
+
+def test_only_the_pages_own_files_are_served(stage):
+    assert get(stage.url + "art/cards.js").headers["content-type"].startswith("text/javascript")
+    assert [get(stage.url + name).status for name in ("../site.py", "js/%2e%2e/../site.py", "js")] == [
+        404
+    ] * 3
+
+
+def test_each_link_opens_its_own_seat_and_nothing_else(stage, tmp_path):
+    stage.show(screen(table(MATCH, 0)))
+    stage.app.transcripts["a"] = tmp_path / "a.p2puno"
+    stage.app.transcripts["a"].write_bytes(b"")
+    first, first_url = stage.lend("first", guest_screen(1))
+    second, second_url = stage.lend("second", guest_screen(2))
+    assert [hand_at(url) for url in (stage.url, first_url, second_url)] == [
+        MATCH.view(s).hand for s in range(3)
+    ]
+
+    with Feed(first_url) as feed:
+        feed.send({"command": "say", "text": "hello"})
+        assert first.sent() == Say("hello")
+    assert second.commands.empty() and stage.app.owner.commands.empty()
+
+    assert not lets_in(with_path(first_url, urlsplit(stage.url).path))
+    assert not lets_in(with_path(stage.url, "/first/"))
+    assert [get(f"{first_url}{name}/a").status for name in ("audit", "replay", "progress")] == [404] * 3
+    assert '"verdict":"damaged"' in get(f"{stage.url}audit/a").text
+
+
+def test_a_transcript_that_is_gone_is_explained(stage, tmp_path):
+    stage.app.transcripts["a"] = tmp_path / "deleted.p2puno"
+    assert "can't be read" in get(f"{stage.url}audit/a").text
+    assert "no transcript" in get(f"{stage.url}replay/b").text
+
+
+def test_a_seat_that_is_taken_back_closes_its_page(stage):
+    window, url = stage.lend("guest", guest_screen(1))
+    with Feed(url) as feed:
+        feed.next("screen")
+        window.closed = True
+        stage.show(guest_screen(2), window)
+        assert feed.next("screen") == SEAT_GONE
+    assert not lets_in(url)
+
+
+async def test_nothing_listens_for_guests_until_a_seat_is_lent(nursery, monkeypatch):
+    bound, listen = [], connections.listen
+    monkeypatch.setattr(connections, "listen", lambda host: bound.append(host) or listen(host))
+    app = StagedApp()
+    await nursery.start(serve_guests, app)
+    await trio.testing.wait_all_tasks_blocked()
+    assert bound == []
+    first, second = await app.guest_door("first"), await app.guest_door("second")
+    assert bound == [app.bind]
+    assert second == with_path(first, "/second/")
+
+    app.addresses = list
+    with pytest.raises(Problem, match="no network"):
+        await app.guest_door("third")
+
+
+def test_the_terminal_table_does_not_pay_for_the_web_libraries():
+    code = "import sys, p2puno.ui.web; sys.exit(bool({'hypercorn', 'starlette'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_bad_message_is_refused_and_the_page_goes_on(stage):
+    bad = [
+        "",
+        "{",
+        "[" * 4000,
+        b"\xff",
+        {"command": "cheat"},
+        {"command": "rules", "rules": {"hand_size": 99}},
+    ]
+    with Feed(stage.url) as feed:
+        for message in bad:
+            feed.send(message)
+            assert "did not understand" in feed.next("refused")["text"]
+        feed.send({"command": "start"})
+        assert stage.sent() == Start()
+
+
+def test_a_message_over_the_limit_ends_its_connection(stage):
+    with Feed(stage.url) as feed:
+        feed.send({"command": "say", "text": "a" * connections.MAX_MESSAGE_BYTES})
+        assert feed.next("refused") == 1009
+    assert stage.app.owner.commands.empty()
+
+
+def test_a_malformed_request_ends_only_its_own_connection(stage):
+    upgrade = b"Host: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Key: a\r\n"
+    requests = [
+        b"\x16\x03\x01\x02\x00" + bytes(range(256)),
+        b"GET / HTTP/1.1\r\n" + upgrade + b"Sec-WebSocket-Protocol: \xff\r\n\r\n",
+        b"GET / HTTP/1.1\r\n" + upgrade + b"Sec-WebSocket-Extensions: \xff\r\n\r\n",
+        b"GET / HTTP/1.1\r\nHost: \xff\r\nConnection: \xff\r\nUpgrade: \xff\r\n\r\n",
+        b"GET / HTTP/1.1\r\nHost: a\r\nUpgrade: h2c\r\nHTTP2-Settings: !\r\nConnection: Upgrade\r\n\r\nzz",
+        b"GET / HTTP/1.1\r\nHost: " + b"a" * 100_000,
+    ]
+    with Feed(stage.url) as feed:
+        for request in requests:
+            with dial(stage.url) as connection, suppress(ConnectionError):
+                connection.sendall(request)
+                connection.shutdown(1)
+                drain(connection)
+        feed.send({"command": "start"})
+        assert stage.sent() == Start()
+    assert get(stage.url).status == 200
+
+
+def test_connections_are_limited_in_number(monkeypatch, stage):
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS_PER_ADDRESS", 3)
+    with ExitStack() as stack:
+        assert all(stack.enter_context(Feed(stage.url)).accepted for _ in range(3))
+        assert stack.enter_context(dial(stage.url)).recv(1) == b""
+
+
+def test_only_a_page_with_a_token_may_stay_connected(monkeypatch, stage):
+    with Feed(stage.url) as feed:
+        monkeypatch.setattr(connections, "STRANGER_SECONDS", 0.05)
+        with dial(stage.url) as stranger:
+            stranger.settimeout(4)  # hypercorn's own limit for an idle connection is 5 seconds
+            assert stranger.recv(1) == b""
+        feed.send({"command": "start"})
+        assert stage.sent() == Start()
