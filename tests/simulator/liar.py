@@ -1,0 +1,169 @@
+"""A machine that runs the real peer, but changes, holds back and adds to what that would send."""
+
+from collections import deque
+
+from msgspec.structs import replace
+
+from p2puno.ledger.chain import Faults
+from p2puno.ledger.messages import Proposal, Status, decode_message
+from p2puno.ledger.records import (
+    Departure,
+    FalseNote,
+    Goodbye,
+    Header,
+    Malformed,
+    Note,
+    Regroup,
+    Seal,
+    Sealed,
+    TwoNotes,
+    TwoSeals,
+    encode,
+    step_hash,
+)
+from p2puno.ledger.regrouping import MAX_EPOCH_JUMP
+from p2puno.ledger.signing import Signer
+from tests.simulator.machine import Machine
+
+
+class Liar(Machine):
+    honest = False
+
+    def __init__(self, world, seating):
+        super().__init__(world, seating)
+        self._rng = world.rng
+        self._signer = Signer(seating.identity, self.peer.table.roster.table, self.seat)
+        self._lies = {}
+        self._heard = deque(maxlen=300)
+        self._scheme_at = 0.0
+        self._forged = {}
+
+    def lie(self, kind, seconds):
+        others = [seat for seat in range(self.world.plan.seats) if seat != self.seat]
+        count = self._rng.choice((len(others), self._rng.randint(1, len(others))))
+        if kind.startswith("withhold"):
+            self.world.reached[f"withheld from {'all' if count == len(others) else 'some'}"] += 1
+        self._lies[kind] = self.world.now + seconds, self._rng.sample(others, count)
+
+    def _dupes(self, kind):
+        until, dupes = self._lies.get(kind, (0, ()))
+        return dupes if self.world.now < until else ()
+
+    def receive(self, sender, data):
+        self._heard.append(data)
+        super().receive(sender, data)
+
+    def run(self):
+        if self._lies and self.world.now >= self._scheme_at and not self.peer.ledger.ending:
+            self._scheme_at = self.world.now + self._rng.choice((0.25, 0.5, 1))
+            for kind in ("replay", "false_evidence", "stall", "jump", "oust"):
+                if dupes := self._dupes(kind):
+                    for data in getattr(self, f"_{kind}")():
+                        self.world.reached[kind] += 1
+                        for seat in dupes:
+                            self.world.send(self.seat, seat, data, kind)
+        try:
+            super().run()
+        except (AssertionError, Faults):
+            if not self._forged:
+                raise
+            self.stop(None)  # Its own peer has met a note that it never wrote.
+
+    def send(self, receiver, data, message):
+        for kind in self._lies:
+            if receiver in self._dupes(kind) and (changed := self._changed(kind, message)) is not message:
+                self.world.reached[kind] += 1
+                if changed is None:
+                    return
+                message, data = changed, encode(changed)
+        super().send(receiver, data, message)
+
+    def _changed(self, kind, message):
+        own = getattr(message, "seat", None) == self.seat
+        match kind, message:
+            case "withhold_note", Note() if own:
+                return None
+            case ("withhold_seal", Seal() | Sealed() | Proposal()) | ("stall", Sealed()):
+                return None
+            case "stall", Seal() if own:
+                return None
+            case "two_seals", Seal() if own:
+                return self._signer.seal(message.header, message.step[::-1])
+            case "two_notes" | "false_note", Note() if own:
+                key = kind, message.header
+                if key not in self._forged:
+                    self._forged[key] = self._signer.note(message.header, self._payload(kind, message))
+                return self._forged[key]
+            case "false_status", Status():
+                return self._false_status(message)
+        return message
+
+    def _payload(self, kind, note):
+        payload, rng, table = note.payload, self._rng, self.peer.table
+        if kind == "two_notes":  # as true as the first, where that can be done
+            fresh = table.referee.duty and note.header == table.next_header
+            return self.peer.player.owed_note(table) if fresh else b""
+        if not payload or rng.random() < 0.2:
+            return rng.choice((rng.randbytes(96), payload[:-1], b""))
+        at = rng.randrange(len(payload))
+        return payload[:at] + bytes([payload[at] ^ 1 << rng.randrange(8)]) + payload[at + 1 :]
+
+    def _false_status(self, status):
+        rng, everybody = self._rng, tuple(range(10))
+        lies = (
+            {"overdue": everybody, "votes": everybody},
+            {"epoch": rng.choice((0, status.epoch + 1, status.epoch + MAX_EPOCH_JUMP, 2**53 - 1))},
+            {"notes": everybody, "seals": everybody},
+            {"notes": (), "seals": (), "tip_epoch": 0, "tip_height": 0},
+            {"tip": rng.randbytes(32), "tip_height": 2**53 - 1, "tip_epoch": 2**53 - 1},
+        )
+        return replace(status, **rng.choice(lies))
+
+    def _replay(self):
+        old = self._rng.sample(list(self._heard), min(4, len(self._heard)))
+        return [*old, *(data[:-1] for data in old[:1])]
+
+    def _false_evidence(self):
+        rng, heard = self._rng, []
+        for data in list(self._heard)[-30:]:
+            try:
+                heard.append(decode_message(data))
+            except Malformed:
+                continue
+        signed = [m for m in heard if isinstance(m, Note | Seal) and self.world.machines[m.seat].honest]
+        if not signed:
+            return []
+        first = rng.choice(signed[-6:])
+        second = rng.choice([m for m in signed if m.seat == first.seat and type(m) is type(first)])
+        if isinstance(first, Note):
+            forged = replace(first, payload=first.payload + b"!")
+            offers = [FalseNote(first), FalseNote(forged), TwoNotes(first, second), TwoNotes(first, forged)]
+        else:
+            offers = [TwoSeals(first, second), TwoSeals(first, replace(first, step=first.step[::-1]))]
+        grounds = rng.choice([*offers, Goodbye(first.seat, self.peer.table.tip, first.signature)])
+        why = "goodbye" if isinstance(grounds, Goodbye) else "cheated"
+        return [encode(grounds), self._proposal(0, Departure(first.seat, why, grounds))]
+
+    def _stall(self):
+        return [self._own_proposal(0)]
+
+    def _jump(self):
+        jump = self._rng.choice((MAX_EPOCH_JUMP - 10, MAX_EPOCH_JUMP - 10, 2**53 - 2**40))
+        return [self._own_proposal(jump)]
+
+    def _oust(self):
+        return [self._proposal(0, Departure(self._rng.choice(self.peer.table.members), "silent", None))]
+
+    def _own_proposal(self, jump):
+        data = self._proposal(jump)
+        self.peer.ledger.receive(self.seat, data, self.world.now)
+        return data
+
+    def _proposal(self, jump, *departures):
+        table = self.peer.ledger.history.best(self.seat)
+        above = min(self.peer.ledger.status().epoch + jump, 2**53 - 20) + 1
+        epoch = above + (self.seat - above) % self.world.plan.seats
+        members = tuple(seat for seat in table.members if all(seat != d.seat for d in departures))
+        step = Regroup(Header(epoch, table.header.height + 1, table.tip, members), departures)
+        seal = self._signer.seal(step.header, step_hash(step))
+        return encode(Proposal(step, ((self.seat, seal.signature),)))

@@ -1,0 +1,153 @@
+"""All that a seed decides before the match starts."""
+
+from dataclasses import dataclass
+from random import Random
+
+from p2puno.engine.cards import FACES
+from p2puno.engine.rules import Rules
+
+REAL_EVERY = 500
+"""One seed in so many has the real group, signatures and deck, and every peer checks everything."""
+
+CUTS = ("split", "isolate", "deaf", "mute", "partial")
+LIES = (
+    "two_notes",
+    "two_seals",
+    "withhold_note",
+    "withhold_seal",
+    "replay",
+    "false_evidence",
+    "false_note",
+    "false_status",
+    "stall",
+    "jump",
+    "oust",
+)
+THEMES = {
+    "anything": (*CUTS, "crash", "crash", "blackout", "death", "goodbye", "vote", "lie", "lie"),
+    "cuts": (*CUTS, "crash"),
+    "restarts": ("crash", "crash", "crash", "crash", "blackout", "deaf", "mute"),
+    "departures": ("death", "goodbye", "goodbye", "vote", "crash", "isolate"),
+    "liars": ("lie", "lie", "lie", "crash", "isolate"),
+    "turncoat": ("turncoat", "turncoat", "turncoat", "goodbye", "crash"),
+    "one_liar": ("lie",),
+}
+"""Faults find more when they come with their own kind. A seed's theme is its remainder."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    cue: str
+    """It strikes at a send of a "note", a "seal" or a "proposal", or after some "time"."""
+    count: int
+    """So many such sends, or quarters of a second, after the previous fault."""
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    theme: str
+    real: bool
+    seats: int
+    rules: Rules
+    cards: tuple
+    people: frozenset
+    answer_seconds: tuple
+    """For each seat, how long the go-on question waits. None: a headless node, which doesn't ask."""
+    liars: frozenset
+    grace_seconds: float
+    delay_ticks: int
+    loss: float
+    repeats: float
+    lingers: bool
+    """A peer that has finished stays on, even when nobody needs it."""
+    faults: tuple
+
+
+def make_plan(seed):
+    rng = Random(seed)
+    theme = list(THEMES)[seed % len(THEMES)]
+    real = seed % REAL_EVERY == REAL_EVERY - 1
+    seats = rng.choices(range(2, 11), (8, 40, 30, 17, 2, 1.2, 0.6, 0.4, 0.5))[0]
+    if real:
+        seats = min(seats, 3)
+    elif theme == "turncoat":
+        seats = rng.choice((3, 4, 5, 5, 5, 5, 5, 6))
+    rules = _rules(rng, seats)
+    grace = rng.choice((6, 6, 8))
+    faults = _faults(rng, theme, seats, grace)
+    lying = any(fault.kind == "lie" for fault in faults)
+    return Plan(
+        seed=seed,
+        theme=theme,
+        real=real,
+        seats=seats,
+        rules=rules,
+        cards=_cards(rng, seats * rules.hand_size + rng.randint(4, 9)),
+        people=frozenset(seat for seat in range(seats) if rng.random() < 0.4),
+        answer_seconds=tuple(rng.choices((None, 0.5, 7, float("inf")), (16, 2, 1, 1), k=seats)),
+        liars=frozenset(rng.sample(range(seats), 1 + (seats > 3 and rng.random() < 0.25)) if lying else ()),
+        grace_seconds=grace,
+        delay_ticks=rng.choice((1, 1, 1, 2, 4)),
+        loss=rng.choice((0, 0, 0, 0.01, 0.05)),
+        repeats=rng.choice((0, 0, 0.05)),
+        lingers=rng.random() < 0.6,
+        faults=faults,
+    )
+
+
+def _rules(rng, seats):
+    def sometimes(chance=0.4):
+        return rng.random() < chance
+
+    return Rules(
+        target=rng.choice((1, 30, 500)),
+        rounds=rng.choice((1, 1, 1, 1, 1, 2)),
+        hand_size=rng.choice((1, 2, 2, 2, 3) if seats < 6 else (1, 2)),
+        scoring=rng.choice(("high", "low")),
+        blanks=rng.choice(("out", "wild")),
+        symbol_match=sometimes(0.8),
+        draw2_skips=sometimes(),
+        uno_penalty=rng.choice((0, 1, 2)),
+        challenge=sometimes(),
+        stacking=rng.choice(("off", "same", "any")),
+        seven_zero=sometimes(),
+        jump_in=sometimes(),
+        draw_until_playable=sometimes(0.2),
+        force_play=sometimes(0.25),
+        teams=seats >= 4 and seats % 2 == 0 and sometimes(0.25),
+    )
+
+
+def _cards(rng, count):
+    """Two colours and many twins, so that rounds are short and jump-ins common."""
+    plain = [card for card, face in enumerate(FACES) if face.startswith(("red", "green"))]
+    sevens = [card for card in plain if FACES[card][-1] in "07"]
+    cards = {FACES.index("wild4"), rng.choice((FACES.index("wild"), len(FACES) - 1)), rng.choice(sevens)}
+    while len(cards) <= count:
+        face = FACES[rng.choice(plain)]
+        cards |= {card for card in plain if FACES[card] == face}
+    return tuple(sorted(cards))
+
+
+def _faults(rng, theme, seats, grace):
+    step = seats * (seats - 1)
+    first = rng.choice(("note", "seal", "seal")), rng.randint(1, step * rng.choice((8, 16, 24)))
+    faults = []
+    if theme == "turncoat":
+        faults.append(Fault("split", *first, 5 * grace))
+    for _ in range(rng.randint(1, 2 if theme == "one_liar" else 5)):
+        kind = rng.choice(THEMES[theme])
+        cues = ("note", 3 * step), ("seal", 3 * step), ("proposal", step), ("proposal", step), ("time", 32)
+        cue, most = ("proposal", seats + 1) if theme == "turncoat" else rng.choice(cues)
+        seconds = rng.choice((0.2, 1, 3, grace, 2 * grace + 4))
+        if kind == "turncoat":
+            seconds = rng.choice((3, 3 * grace, 3 * grace))
+        elif kind == "lie" and rng.random() < 0.6:
+            seconds = float("inf")
+        elif kind in ("crash", "blackout") and rng.random() < 0.6:
+            seconds = rng.random()
+        faults.append(Fault(kind, *((cue, rng.randint(1, most)) if faults else first), seconds))
+    return tuple(faults)
