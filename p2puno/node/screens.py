@@ -159,6 +159,8 @@ class TableScreen(Struct, frozen=True, tag="table"):
     """Idle seats that this person may vote out, with a `vote` move."""
     ending: Literal["finished", "left", "put_out"] | None
     can_rematch: bool
+    lent: tuple[LentSeat, ...] = ()
+    """So that a guest whose page is gone, as after a resume, can scan the link again."""
 
 
 class ChatLine(Struct, frozen=True):

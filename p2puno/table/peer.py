@@ -15,6 +15,7 @@ from p2puno.ledger.promise import Promise, decode_promise
 from p2puno.ledger.records import Evidence, Opened, Ordinary, Record, Sealed
 from p2puno.ledger.signing import Identity, Signer
 from p2puno.table import duties
+from p2puno.table.memo import Memo
 from p2puno.table.player import Player
 from p2puno.table.referee import Referee, Table, open_table
 
@@ -165,14 +166,17 @@ class Peer:
 
 
 def replay(
-    records: Iterable[Record], entropy: Entropy, seen: Callable[[Table], None] = lambda table: None
+    records: Iterable[Record],
+    entropy: Entropy,
+    seen: Callable[[Table], None] = lambda table: None,
+    memo: Memo | None = None,
 ) -> tuple[History[Referee], list[Evidence]]:
     """Check one's own transcript again, to go on from its end. Raises `Broken` or `Faults`."""
     rest = iter(records)
     opened = next(rest, None)
     if not isinstance(opened, Opened):
         raise Broken("opening")
-    history, evidence = History(open_table(opened, entropy)), []
+    history, evidence = History(open_table(opened, entropy, memo)), []
     seen(history.tip)
     for record in rest:
         if isinstance(record, Sealed):

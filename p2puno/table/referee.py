@@ -17,6 +17,7 @@ from p2puno.errors import Problem
 from p2puno.ledger.chain import Chain, Faults
 from p2puno.ledger.records import PROTOCOL_VERSION, Opened, Opening, Why, table_id
 from p2puno.table.duties import Done, Duty, ProveShuffles, Witness, first_duty
+from p2puno.table.memo import Memo
 from p2puno.table.moves import FalseMove, read_move
 
 
@@ -35,6 +36,7 @@ class Referee(Struct, frozen=True):
     table: bytes
     entropy: Entropy
     """For the weights of batch checks only. No result depends on it."""
+    memo: Memo | None
     game: Game
     keys: Mapping[int, Point] = {}
     cards: Mapping[Slot, Masked] = {}
@@ -59,6 +61,11 @@ class Referee(Struct, frozen=True):
         return self._read(self._witness(parent), notes)[1]
 
     def after(self, parent: bytes, notes: Mapping[int, bytes]) -> "Referee":
+        if self.memo is None:
+            return self._after(parent, notes)
+        return self.memo.once((parent, *sorted(notes.items())), lambda: self._after(parent, notes))
+
+    def _after(self, parent: bytes, notes: Mapping[int, bytes]) -> "Referee":
         witness = self._witness(parent)
         values, faults = self._read(witness, notes)
         if faults:
@@ -125,7 +132,7 @@ class Referee(Struct, frozen=True):
             progress = None
         duty = progress if isinstance(progress, Duty) else None
         return Referee(
-            self.opening, self.table, self.entropy, game, keys, cards, duty, tally,
+            self.opening, self.table, self.entropy, self.memo, game, keys, cards, duty, tally,
             tuple(events), acts or {}, tuple(met),
         )  # fmt: skip
 
@@ -133,12 +140,12 @@ class Referee(Struct, frozen=True):
 Table = Chain[Referee]
 
 
-def open_table(opened: Opened, entropy: Entropy) -> Table:
+def open_table(opened: Opened, entropy: Entropy, memo: Memo | None = None) -> Table:
     """The table after its opening step. Raises `Broken`, or `Problem` if this version can't play it."""
-    return Chain.opened(opened, lambda opening: _first_referee(opening, entropy))
+    return Chain.opened(opened, lambda opening: _first_referee(opening, entropy, memo))
 
 
-def _first_referee(opening: Opening, entropy: Entropy) -> Referee:
+def _first_referee(opening: Opening, entropy: Entropy, memo: Memo | None) -> Referee:
     if opening.version != PROTOCOL_VERSION:
         raise Problem(
             "This match uses protocol version {version}, which this p2puno does not know. Update p2puno.",
@@ -147,4 +154,4 @@ def _first_referee(opening: Opening, entropy: Entropy) -> Referee:
     rules = rules_from_pairs(opening.rules)
     game = Game(rules, [entry.person for entry in opening.roster])
     started = Started(tuple(entry.name for entry in opening.roster), rules)
-    return Referee(opening, table_id(opening), entropy, game)._carry_on(game, [started], None, Tally())
+    return Referee(opening, table_id(opening), entropy, memo, game)._carry_on(game, [started], None, Tally())

@@ -1,0 +1,3 @@
+from p2puno.cli import main
+
+main()

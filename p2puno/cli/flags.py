@@ -1,0 +1,121 @@
+"""The flags that several commands share."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from p2puno.errors import Problem
+from p2puno.i18n import LANGUAGES, set_default_language
+
+if TYPE_CHECKING:
+    from p2puno.engine.rules import Rules
+
+Command = Callable[..., Any]
+
+MAX_RULES_FILE_BYTES = 64 * 1024
+
+
+class Seconds(click.FloatRange):
+    name = "seconds"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        if seconds != seconds:
+            self.fail(f"{value} is not a number of seconds.", param, ctx)
+        return seconds
+
+
+def locale_language() -> str:
+    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    chosen = next(filter(None, names), None)
+    if chosen is None:  # as on Windows, which says "Polish_Poland"
+        import locale
+
+        chosen = locale.setlocale(locale.LC_CTYPE)
+    return "pl" if chosen.lower().startswith(("pl", "polish")) else "en"
+
+
+def _choose_language(context: click.Context, _: click.Parameter, code: str | None) -> None:
+    if code:
+        set_default_language(code)
+        context.meta["language"] = code
+
+
+language_flag = click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    callback=_choose_language,
+    is_eager=True,
+    expose_value=False,
+    help="The language. Default: the locale's.",
+)
+
+
+def read_rules(preset_or_file: str | None, settings: tuple[str, ...]) -> "Rules":
+    from p2puno.engine.options import rules_from_preset, rules_from_toml, with_settings
+    from p2puno.engine.rules import PRESETS
+
+    name = preset_or_file or "classic"
+    is_path = os.path.exists(name) or any(mark in name for mark in "./\\")
+    if name.strip().casefold() in PRESETS or not is_path:
+        return with_settings(rules_from_preset(name), settings)
+    try:
+        with open(name, "rb") as file:
+            data = file.read(MAX_RULES_FILE_BYTES + 1)
+    except OSError as error:
+        raise Problem(
+            "Can't read the rules in {path}: {reason}. Give a file, or classic, official or party.",
+            path=name,
+            reason=error.strerror,
+        ) from None
+    if len(data) > MAX_RULES_FILE_BYTES:
+        raise Problem("{path} is too long to be a rules file. Check the file's name.", path=name)
+    return with_settings(rules_from_toml(data, name), settings)
+
+
+def rules_flags(command: Command) -> Command:
+    """Passes `rules`. `meta["rules_given"]` of the context tells whether either flag was used."""
+
+    @click.option(
+        "--rules", metavar="PRESET_OR_FILE", help="classic (the default), official, party or a TOML file."
+    )
+    @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change one rule. Repeats.")
+    @wraps(command)
+    def with_rules(rules: str | None, settings: tuple[str, ...], **others: Any) -> Any:
+        click.get_current_context().meta["rules_given"] = bool(rules or settings)
+        return command(rules=read_rules(rules, settings), **others)
+
+    return with_rules
+
+
+def stacked(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return apply
+
+
+peer_flags = stacked(
+    click.option("--name", help="Shown to the others."),
+    click.option("--home", metavar="DIR", help="Identity, secrets and transcripts. Also P2PUNO_HOME."),
+    click.option("--bind", metavar="ADDRESS", help="Where to listen. Default: everywhere. Also P2PUNO_BIND."),
+    click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default, or 0: a free one."),
+    click.option(
+        "--grace",
+        type=Seconds(0, min_open=True),
+        default=60.0,
+        metavar="SECONDS",
+        help="How long to wait for a silent player. Default: 60.",
+    ),
+    language_flag,
+)
+at_flag = click.option("--at", metavar="HOST:PORT", help="The table's address. Default: find it on the LAN.")
+code_flag = click.option("--code", metavar="CODE", help="Open the table with this code.")
+players_flag = click.option(
+    "--players", type=click.IntRange(2, 10), metavar="N", help="Start when this many are seated, 2 to 10."
+)

@@ -1,0 +1,63 @@
+"""The `p2puno` command, and how every error leaves it."""
+
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from p2puno.cli import output
+from p2puno.cli.arena import arena
+from p2puno.cli.audit import audit
+from p2puno.cli.demo import demo
+from p2puno.cli.flags import locale_language
+from p2puno.cli.node import node
+from p2puno.cli.play import home_screen, host, join, resume, table_flags, watch
+from p2puno.cli.replay import replay
+from p2puno.cli.rules import rules
+from p2puno.errors import Problem
+from p2puno.i18n import _, set_default_language
+
+ERROR_STATUS = 2
+INTERRUPTED_STATUS = 130
+
+
+@click.group(
+    invoke_without_command=True,
+    commands=[host, join, watch, resume, node, demo, audit, replay, rules, arena],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@table_flags
+@click.version_option(package_name="p2puno", prog_name="p2puno")
+@click.pass_context
+def p2puno(context: click.Context, /, **flags: Any) -> None:
+    """UNO for 2 to 10 players on a LAN, with no server and nobody to trust.
+
+    With no command it opens the home screen.
+    """
+    if context.invoked_subcommand is None:
+        home_screen(**flags)
+        return
+    for name in flags:
+        if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+            raise Problem("Put --{flag} after the command's name.", flag=name)
+
+
+def main() -> NoReturn:
+    output.prepare_streams()
+    set_default_language(locale_language())
+    try:
+        sys.exit(p2puno.main(prog_name="p2puno", standalone_mode=False) or 0)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "p2puno"
+        _fail(_("{cause} Try: {command} --help").format(cause=error.format_message(), command=command))
+    except (Problem, click.ClickException) as problem:
+        _fail(str(problem))
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(INTERRUPTED_STATUS)
+
+
+def _fail(message: str) -> NoReturn:
+    from p2puno.text import clean
+
+    click.echo(f"p2puno: {clean(message)}", err=True)
+    sys.exit(ERROR_STATUS)

@@ -1,0 +1,100 @@
+"""Starts a person's node, and puts the browser or the terminal in front of it."""
+
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import click
+import trio
+
+from p2puno.cli.output import print_line
+from p2puno.engine.rules import Rules
+from p2puno.errors import Problem
+from p2puno.i18n import _, set_default_language
+from p2puno.net.codes import parse_code
+from p2puno.node.app import App, open_app
+from p2puno.node.commands import Command, OpenTable
+from p2puno.node.home import Home
+from p2puno.node.running import NodeOptions
+from p2puno.node.tasks import background
+from p2puno.node.thread import NodeThread
+from p2puno.ui.web import serve_guests, serve_owner
+
+
+def launch(
+    first: Command | None,
+    *,
+    ui: str | None,
+    name: str | None,
+    home: str | None,
+    bind: str | None,
+    port: int | None,
+    grace: float,
+    rules: Rules | None = None,
+    code: str | None = None,
+) -> None:
+    options = NodeOptions(name, home, bind, port, grace)
+    language = click.get_current_context().meta.get("language")
+    chosen_code = None if code is None else parse_code(code)
+    ui = ui or ("web" if _has_browser() or not _has_terminal() else "terminal")
+
+    with Home.locked(home) as folder:
+        if remembered := language or folder.settings().language:
+            set_default_language(remembered)
+
+        @asynccontextmanager
+        async def opening() -> AsyncIterator[App]:
+            async with open_app(folder, options, language) as app, background() as nursery:
+                await nursery.start(serve_guests, app)
+                if first:
+                    await app.begin(first, rules or Rules(), chosen_code)
+                if isinstance(first, OpenTable):
+                    print_line(_("Table {code} at {address}").format(code=app.code, address=app.address))
+                yield app
+
+        async def in_browser() -> None:
+            async with opening() as app, background() as nursery:
+                url = await nursery.start(serve_owner, app)
+                print_line(url)
+                click.echo(_("Your table is at that link. Keep this running; Ctrl-C stops it."), err=True)
+                # Opening a browser can block for as long as the browser runs.
+                threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
+                await app.quitting.wait()
+
+        if ui == "web":
+            trio.run(in_browser)
+            return
+        with NodeThread(opening) as node:
+            if not _has_terminal():
+                raise Problem(
+                    "The terminal table needs a terminal. Use --ui web, or `p2puno node` for a program."
+                )
+            from p2puno.ui.terminal import run_terminal
+
+            run_terminal(node)
+
+
+def _has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr and sys.stderr.isatty())
+
+
+def _has_browser() -> bool:
+    """A graphical one, on the screen at which the player sits."""
+    if os.environ.get("SSH_CONNECTION") and not os.environ.get("DISPLAY"):
+        return False
+    if sys.platform not in ("win32", "darwin") and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))
+    ):
+        return False
+    with suppress(webbrowser.Error):
+        return bool(webbrowser.get())
+    return False
+
+
+def _open_browser(url: str) -> None:
+    if os.environ.get("BROWSER") or _has_browser():
+        with suppress(webbrowser.Error, OSError):
+            webbrowser.open(url)

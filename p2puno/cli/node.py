@@ -1,0 +1,104 @@
+"""`p2puno node`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from p2puno.cli import output
+from p2puno.cli.flags import Seconds, at_flag, code_flag, peer_flags, players_flag, rules_flags
+from p2puno.errors import Problem
+from p2puno.i18n import _
+
+if TYPE_CHECKING:
+    from p2puno.engine.events import Event
+    from p2puno.engine.rules import Rules
+
+FOREVER_ABANDON_SECONDS = 600.0
+UNFINISHED_STATUS = 3
+
+
+@click.command()
+@click.option("--host", is_flag=True, help="Open a table.")
+@players_flag
+@click.option("--join", metavar="CODE", help="Take a seat at that table.")
+@at_flag
+@click.option("--resume", is_flag=True, help="Go back to the unfinished match.")
+@click.option("--bot", metavar="NAME", help="random, casual (the default), expert or module:name.")
+@click.option("--stdio", is_flag=True, help="Read moves from standard input. Implies --json.")
+@click.option("--json", "as_json", is_flag=True, help="Print events, one JSON object a line.")
+@click.option("--forever", is_flag=True, help="Resume any unfinished match, then play one after another.")
+@click.option(
+    "--abandon-after",
+    type=Seconds(0),
+    metavar="SECONDS",
+    help="Give up a paused match after this. Default: never, or 600 with --forever.",
+)
+@code_flag
+@rules_flags
+@peer_flags
+def node(
+    host: bool,
+    players: int | None,
+    join: str | None,
+    at: str | None,
+    resume: bool,
+    bot: str | None,
+    stdio: bool,
+    as_json: bool,
+    forever: bool,
+    abandon_after: float | None,
+    code: str | None,
+    rules: "Rules",
+    name: str | None,
+    home: str | None,
+    bind: str | None,
+    port: int | None,
+    grace: float,
+) -> int:
+    """Run a headless peer.
+
+    It exits 0 when its match has ended or it has left, and 3 when it gave up a paused match or was put out.
+    """
+    if host + (join is not None) + resume != 1:
+        raise Problem("Choose one of --host, --join and --resume.")
+    if bot is not None and stdio:
+        raise Problem("A seat has one player. Leave out --bot or --stdio.")
+    if resume and forever:
+        raise Problem("--forever resumes by itself. Give it --host or --join, for the matches after that.")
+    if join is not None and (players or code or click.get_current_context().meta["rules_given"]):
+        raise Problem("Whoever opens a table chooses its size, code and rules. Leave those flags out.")
+    if host and at is not None:
+        raise Problem("--at is for joining. To choose where a table listens, use --bind and --port.")
+    if forever and abandon_after is None:
+        abandon_after = FOREVER_ABANDON_SECONDS
+
+    from p2puno.node.running import NodeOptions, Terminated, hosting, joining, run_headless
+
+    plan = hosting(players, rules, code) if host else None if join is None else joining(join, at)
+    output.reserve_standard_output()
+    output.log_to_standard_error(timestamps=forever)
+    options = NodeOptions(name, home, bind, port, grace, abandon_after)
+    emit = _print_event if as_json or stdio else _print_summary
+    try:
+        result = run_headless(options, None if stdio else bot or "casual", plan, emit, forever, signals=True)
+    except Terminated as stop:
+        click.echo(_("Stopped. A match that was under way can be resumed."), err=True)
+        return 128 + stop.signal
+    return UNFINISHED_STATUS if result and result.ending in ("put_out", "abandoned") else 0
+
+
+def _print_event(event: "Event | dict[str, Any]") -> None:
+    try:
+        output.print_json(event)
+    except OSError:  # The reader has gone, and the others at the table still need this seat.
+        output.drop_standard_output()
+
+
+def _print_summary(event: "Event | dict[str, Any]") -> None:
+    if not isinstance(event, dict) or event["event"] not in ("listening", "done"):
+        return
+    line = _("Table {code} at {address}") if event["event"] == "listening" else _("Transcript: {transcript}")
+    try:
+        output.print_line(line.format(**event))
+    except OSError:
+        output.drop_standard_output()

@@ -1,0 +1,76 @@
+"""The commands for people: the home screen, `host`, `join`, `watch` and `resume`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from p2puno.cli.flags import at_flag, code_flag, peer_flags, players_flag, rules_flags, stacked
+
+if TYPE_CHECKING:
+    from p2puno.engine.rules import Rules
+
+table_flags = stacked(
+    click.option(
+        "--ui",
+        type=click.Choice(["web", "terminal"], case_sensitive=False),
+        help="Default: web where a browser can be opened.",
+    ),
+    peer_flags,
+)
+
+
+def home_screen(**flags: Any) -> None:
+    from p2puno.cli.launch import launch
+
+    launch(None, **flags)
+
+
+@click.command()
+@players_flag
+@click.option("--bots", type=click.IntRange(0, 9), default=0, metavar="N", help="Seat this many bots.")
+@code_flag
+@rules_flags
+@table_flags
+def host(players: int | None, bots: int, code: str | None, rules: "Rules", **flags: Any) -> None:
+    """Open a table and play.
+
+    It starts when --players, bots included, are seated, or when a seated person asks.
+    """
+    from p2puno.cli.launch import launch
+    from p2puno.node.commands import OpenTable
+
+    launch(OpenTable(players, bots), rules=rules, code=code, **flags)
+
+
+@click.command()
+@click.argument("code", nargs=-1, required=True, metavar="CODE")
+@at_flag
+@table_flags
+def join(code: tuple[str, ...], at: str | None, **flags: Any) -> None:
+    """Take a seat at a table."""
+    from p2puno.cli.launch import launch
+    from p2puno.node.commands import JoinTable
+
+    launch(JoinTable(" ".join(code), at), **flags)
+
+
+@click.command()
+@click.argument("code", nargs=-1, required=True, metavar="CODE")
+@at_flag
+@table_flags
+def watch(code: tuple[str, ...], at: str | None, **flags: Any) -> None:
+    """Follow a table without a seat."""
+    from p2puno.cli.launch import launch
+    from p2puno.node.commands import WatchTable
+
+    launch(WatchTable(" ".join(code), at), **flags)
+
+
+@click.command()
+@table_flags
+def resume(**flags: Any) -> None:
+    """Go back to the unfinished match."""
+    from p2puno.cli.launch import launch
+    from p2puno.node.commands import Resume
+
+    launch(Resume(), **flags)

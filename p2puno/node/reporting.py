@@ -1,0 +1,72 @@
+"""What a headless node tells: its JSON events, and its log."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from p2puno.engine.events import Event, Left, MatchEnded, RoundEnded, Started
+from p2puno.engine.views import View
+from p2puno.i18n import _
+from p2puno.node.seat import Seat
+from p2puno.text import display_names, event_text
+
+log = logging.getLogger(__name__)
+
+Emit = Callable[[Event | dict[str, Any]], None]
+
+VIEW_FIELDS = (
+    "hand", "top", "color", "direction", "turn", "counts", "scores", "drawn", "penalty", "catchable",
+    "can_call", "phase", "pile", "round",
+)  # fmt: skip
+
+
+class Reporter:
+    def __init__(self, seat: Seat, emit: Emit) -> None:
+        self.answering: Callable[[], bool] = lambda: False
+        """While lines of input await their answers, a `turn` waits too."""
+        self._seat = seat
+        self._emit = emit
+        self._names: tuple[str, ...] = ()
+        self._hand: tuple[str, ...] = ()
+        self._turn_id: int | None = None
+        self._waiting: tuple[tuple[int, ...], bool] = ((), False)
+        emit({"event": "seated", "seat": seat.number})
+        seat.on_events.append(self._tell_events)
+        seat.on_hand.append(self._tell_hand)
+        seat.changes.listeners += [self._tell_waiting, self.tell_turn]
+
+    def repeat_turn(self) -> None:
+        self._turn_id = None
+
+    def tell_turn(self) -> None:
+        moment = self._seat.moment
+        if moment.turn_id in (None, self._turn_id) or moment.moving or self.answering():
+            return
+        self._turn_id = moment.turn_id
+        view = {field: getattr(moment.view, field) for field in VIEW_FIELDS}
+        self._emit({"event": "turn", "id": moment.turn_id, "view": view, "legal": moment.view.legal})
+
+    def _tell_events(self, events: tuple[Event, ...]) -> None:
+        for event in events:
+            self._emit(event)
+            if isinstance(event, Started):
+                self._names = display_names(event.players)
+            if isinstance(event, Started | Left | RoundEnded | MatchEnded):
+                log.info("%s", event_text(event, self._names))
+
+    def _tell_hand(self, view: View) -> None:
+        if view.hand != self._hand:
+            self._hand = view.hand
+            self._emit({"event": "hand", "cards": view.hand})
+
+    def _tell_waiting(self) -> None:
+        holdup = self._seat.moment.holdup
+        if self._waiting == (holdup.waiting_for, holdup.paused):
+            return
+        self._waiting = holdup.waiting_for, holdup.paused
+        self._emit({"event": "waiting", "seats": holdup.waiting_for, "paused": holdup.paused})
+        names = ", ".join(self._names[seat] for seat in holdup.waiting_for)
+        if holdup.paused:
+            log.warning("%s", _("Paused, with too few to go on. Waiting for: {names}.").format(names=names))
+        elif names:
+            log.warning("%s", _("Waiting for: {names}.").format(names=names))

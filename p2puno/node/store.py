@@ -1,0 +1,161 @@
+"""What one seat keeps of one match: the transcript for good, and its secrets until the match ends."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, BinaryIO, TypeVar
+
+from msgspec import Meta
+
+from p2puno.errors import Problem
+from p2puno.ledger import transcript
+from p2puno.ledger.chain import Broken, Faults
+from p2puno.ledger.records import MAX_RECORD_BYTES, Malformed, Opened, Record, Seat
+from p2puno.net.addresses import Address
+from p2puno.node import files
+
+T = TypeVar("T")
+Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
+
+_KEPT = ("promise", "shuffle")
+_STEP_MARK = b"\x93\xa6sealed"
+
+
+class Ticket(files.Stored, frozen=True):
+    """All that it takes, with the identity, to sit down again. Written before the opening step is sealed."""
+
+    table: Key
+    seat: Seat
+    secret: Key
+    code: str
+    key: Key
+    port: int
+    addresses: tuple[tuple[Address, ...], ...]
+    bot: str | None = None
+    guest_token: str | None = None
+
+
+class Summary(files.Stored, frozen=True):
+    """For the list of past matches, which would be slow if it read each transcript."""
+
+    names: tuple[str, ...]
+    seat: int | None
+    scores: tuple[int, ...]
+    winner: int | None
+    finished: bool
+
+
+def match_id(table: bytes) -> str:
+    return table.hex()[:16]
+
+
+class MatchStore:
+    def __init__(self, home: Path, id: str) -> None:
+        self.id = id
+        self.transcript = home / "transcripts" / f"{id}.p2puno"
+        self._summary = self.transcript.with_suffix(".json")
+        self.secrets = home / "secrets" / id
+        self._ticket = self.secrets / "ticket.json"
+        self._file: BinaryIO | None = None
+        self.size = 0
+        """How much of the transcript is on disk."""
+
+    @property
+    def resumable(self) -> bool:
+        return self._ticket.exists()
+
+    @property
+    def when(self) -> float:
+        return max(
+            (path.stat().st_mtime for path in (self.transcript, self._ticket) if path.exists()), default=0
+        )
+
+    def ticket(self) -> Ticket:
+        ticket = files.load(self._ticket, Ticket)
+        if ticket is None:
+            raise Problem("There is no unfinished match to go back to. Open a table, or join one.")
+        return ticket
+
+    def save_ticket(self, ticket: Ticket) -> None:
+        files.save(self._ticket, ticket)
+
+    def kept(self) -> dict[str, bytes]:
+        return {name: data for name in _KEPT if (data := files.read_bytes(self.secrets / name)) is not None}
+
+    def summary(self) -> Summary | None:
+        with suppress(Problem):
+            return files.load(self._summary, Summary)
+        return None
+
+    def save_summary(self, summary: Summary) -> None:
+        files.save(self._summary, summary)
+
+    def begin(self, opened: Opened) -> None:
+        start = transcript.PREAMBLE + transcript.frame(opened)
+        files.replace_file(self.transcript, start)
+        self.size = len(start)
+
+    def reopen(self, follow: Callable[[Iterator[Record]], T]) -> T:
+        """Give the transcript's records to `follow`, and cut off a last one that a crash has torn."""
+        try:
+            with files.writing(self.transcript), self.transcript.open("r+b") as file:
+                return follow(self._whole_records(file))
+        except transcript.OtherVersion:
+            raise Problem(
+                "{path} was written by a newer p2puno. Update p2puno.", path=self.transcript
+            ) from None
+        except (Malformed, Broken, Faults):
+            raise files.damaged(self.transcript) from None
+
+    def _whole_records(self, file: BinaryIO) -> Iterator[Record]:
+        transcript.read_preamble(file.read)
+        self.size = file.tell()
+        try:
+            for data in transcript.read_frames(file.read):
+                # A power cut leaves zeros where blocks were not written. No record ends in so many.
+                if data.endswith(bytes(16)):
+                    raise transcript.Cut
+                yield transcript.decode_record(data)
+                self.size = file.tell()
+        except (transcript.Cut, Malformed) as fault:
+            file.seek(self.size)
+            tail = file.read(2 * MAX_RECORD_BYTES)
+            torn = isinstance(fault, transcript.Cut) or tail.endswith(b"\0") or tail.startswith(bytes(4))
+            # With a step after it, the record had been whole, and cutting here would lose that step.
+            if not torn or _STEP_MARK in tail[16:]:
+                raise Malformed("damaged") from None
+            file.truncate(self.size)
+        # What the last run wrote may be only in the system's cache.
+        files.sync(file.fileno())
+
+    def commit(self, keep: Mapping[str, bytes], records: Sequence[Record]) -> None:
+        """Returns once all of it is on disk."""
+        for name, data in keep.items():
+            files.replace_file(self.secrets / name, data)
+        if records:
+            data = b"".join(map(transcript.frame, records))
+            with files.writing(self.transcript):
+                self._file = self._file or self.transcript.open("ab")
+                self._file.write(data)
+                self._file.flush()
+                files.sync(self._file.fileno())
+            self.size += len(data)
+
+    def close(self) -> None:
+        if self._file:
+            with suppress(OSError):  # a full disk, which `commit` has reported
+                self._file.close()
+            self._file = None
+
+    def forget_secrets(self) -> None:
+        with files.writing(self.secrets):
+            # The ticket goes first: without the promise beside it, it would let this seat sign twice.
+            self._ticket.unlink(missing_ok=True)
+            files.sync_folder(self.secrets)
+        shutil.rmtree(self.secrets, ignore_errors=True)
+
+    def forget_transcript(self) -> None:
+        for path in (self.transcript, self._summary):
+            with suppress(OSError):
+                path.unlink()
