@@ -12,9 +12,10 @@ from noise.connection import NoiseConnection
 from noise.exceptions import NoiseInvalidMessage
 
 from p2puno.errors import Problem
+from p2puno.i18n import N_
 from p2puno.ledger.records import PROTOCOL_VERSION
 from p2puno.net import limits
-from p2puno.net.allowance import CodeAttempts
+from p2puno.net.allowance import Allowance, CodeAttempts
 from p2puno.net.codes import Access, Code
 from p2puno.net.link import Link, LinkClosed
 from p2puno.net.refusals import Unreachable, WrongCode
@@ -44,10 +45,12 @@ class Channel(Link):
     def __init__(self, stream: trio.abc.Stream, host: str, noise: Any) -> None:
         super().__init__(host)
         self.handshake_hash = bytes(noise.get_handshake_hash())
+        self.on_close: Callable[[], None] = lambda: None
         self._stream = stream
         self._noise = noise
         self._unread = bytearray()
         self._partial = bytearray()
+        self._keepalives = Allowance(limits.KEEPALIVES_PER_SECOND, limits.KEEPALIVES_PER_SECOND)
         self._reading = trio.CancelScope()
         self._pumping = trio.CancelScope()
 
@@ -62,7 +65,7 @@ class Channel(Link):
                 if frame is None:
                     self._unread += await self._read()
                 else:
-                    await trio.lowlevel.checkpoint()
+                    await self._keepalives.pace()
         except (LinkClosed, NoiseInvalidMessage, *_BROKEN):
             self.close()
         raise LinkClosed
@@ -131,11 +134,12 @@ class Channel(Link):
             with trio.fail_after(limits.SILENCE_SECONDS):
                 await _send(self._stream, batch[start : start + 16 * limits.KIB])
 
-    def close(self) -> None:
+    def close(self, linger_seconds: float = limits.LINGER_SECONDS) -> None:
         if not self.closed:
             super().close()
             self._reading.cancel()
-            self._pumping.deadline = trio.current_time() + limits.LINGER_SECONDS
+            self._pumping.deadline = trio.current_time() + linger_seconds
+            self.on_close()
 
 
 async def call(
@@ -214,7 +218,8 @@ async def _answer_code(
 
 async def _turn_away(stream: trio.abc.Stream, owed: bytes, status: Status) -> LinkClosed:
     await _send(stream, owed + bytes([status]))
-    await _linger(stream)
+    with trio.move_on_after(limits.LINGER_SECONDS):
+        await _linger(stream)
     return LinkClosed()
 
 
@@ -222,7 +227,7 @@ async def _expect_preamble(stream: trio.abc.Stream, where: str) -> None:
     preamble = await _take(stream, len(PREAMBLE))
     if not preamble.startswith(MAGIC):
         raise Unreachable(
-            "What answers at {address} is not p2puno. Check the address and port.", address=where
+            N_("What answers at {address} is not p2puno. Check the address and port."), address=where
         )
     if preamble != PREAMBLE:
         raise Problem(
@@ -240,11 +245,12 @@ async def _expect_go_on(stream: trio.abc.Stream, where: str) -> None:
             return
         case Status.UNKNOWN_NUMBER:
             raise WrongCode(
-                "No table with that number is at {address}. Check the code and the address.", address=where
+                N_("No table with that number is at {address}. Check the code and the address."),
+                address=where,
             )
         case Status.WRONG_SECRET:
             raise WrongCode(
-                "Wrong code for the table at {address}. Check the words and try again.", address=where
+                N_("Wrong code for the table at {address}. Check the words and try again."), address=where
             )
         case Status.TOO_MANY_ATTEMPTS:
             raise Problem("Too many wrong codes were tried at that table. Wait a minute, then try again.")
@@ -302,7 +308,7 @@ async def _take(stream: trio.abc.Stream, count: int) -> bytes:
 
 async def _linger(stream: trio.abc.Stream) -> None:
     """Read until the other end closes too. Closing on unread bytes could destroy what we sent last."""
-    with trio.move_on_after(limits.LINGER_SECONDS), suppress(trio.BusyResourceError, *_BROKEN):
+    with suppress(trio.BusyResourceError, *_BROKEN):
         if isinstance(stream, trio.abc.HalfCloseableStream):
             await stream.send_eof()
         for _ in range(64):

@@ -6,6 +6,7 @@ from typing import Literal
 import trio
 
 from p2puno.errors import Problem
+from p2puno.i18n import N_
 from p2puno.ledger.records import Decoder, Hash, Malformed, Packed, PublicKey, Signature, encode
 from p2puno.ledger.signing import Identity, verify
 from p2puno.net import channel, limits
@@ -45,7 +46,7 @@ read_reply = Decoder[Welcome | Sorry](Welcome | Sorry)
 
 
 class Dial:
-    """One call. Connections race, but only one at a time shakes hands, so it ends in one link at most."""
+    """One call. Handshakes race, but one at a time says hello, so it ends in one link at most."""
 
     def __init__(
         self,
@@ -61,7 +62,7 @@ class Dial:
         self._identity = identity
         self._want = want
         self._turn = trio.Lock()
-        self._spent = False
+        self._spent_at: Address | None = None
         self._problems: list[Problem] = []
         self._reached: tuple[Link, Access] | None = None
 
@@ -69,6 +70,8 @@ class Dial:
         try:
             async with trio.open_nursery() as nursery:
                 for address in addresses:
+                    if self._spent_at:
+                        break
                     failed = trio.Event()
                     nursery.start_soon(self._attempt, address, failed, nursery.cancel_scope)
                     with trio.move_on_after(limits.DIAL_STAGGER_SECONDS):
@@ -83,38 +86,40 @@ class Dial:
         raise max(self._problems, key=lambda p: (isinstance(p, Refused), not isinstance(p, Unreachable)))
 
     async def _attempt(self, address: Address, failed: trio.Event, race: trio.CancelScope) -> None:
+        def spend() -> None:
+            if self._spent_at:
+                raise LinkClosed
+            self._spent_at = address
+
         where = str(address)
         stream = None
         try:
             with trio.fail_after(limits.CONNECT_SECONDS):
                 stream, host = await self._connect(address)
-            async with self._turn:
-                try:
-                    with trio.fail_after(limits.HANDSHAKE_SECONDS):
-                        await self._introduce(
-                            await channel.call(stream, host, where, self._secret, self._spend)
-                        )
-                finally:
-                    if self._reached:
-                        stream = None
-                    if self._reached or self._spent:
-                        race.cancel()
+            with trio.fail_after(limits.HANDSHAKE_SECONDS):
+                link = await channel.call(stream, host, where, self._secret, spend)
+                async with self._turn:
+                    await self._introduce(link)
+                    stream = None
+                    race.cancel()
         except Problem as problem:
             self._problems.append(problem)
         except (OSError, trio.TooSlowError, LinkClosed, Malformed):
             self._problems.append(
                 Unreachable(
-                    "No table answers at {address}. Check the address, and that no firewall is in the way.",
+                    N_(
+                        "No table answers at {address}. "
+                        "Check the address, and that no firewall is in the way."
+                    ),
                     address=where,
                 )
             )
         finally:
             failed.set()
+            if self._spent_at == address:
+                race.cancel()
             if stream:
                 await trio.aclose_forcefully(stream)
-
-    def _spend(self) -> None:
-        self._spent = True
 
     async def _introduce(self, link: channel.Channel) -> None:
         signature = self._identity.sign("link", "dialler", link.handshake_hash)

@@ -48,7 +48,8 @@ class Door:
         self._known: list[Access] = []
         self._services: list[Service] = []
         self._attempts = CodeAttempts()
-        self._handshakes: dict[trio.CancelScope, str] = {}
+        self._unfinished: dict[trio.CancelScope, str] = {}
+        """The source of each connection that is not yet a link, or is one no longer."""
 
     def addresses(self) -> tuple[Address, ...]:
         """What to give `--at` on another machine, the likeliest first. Never empty."""
@@ -124,29 +125,28 @@ class Door:
         return await sockets.connect(address, self.bind)
 
     async def _answer(self, stream: trio.abc.Stream, host: str) -> None:
-        async with stream:
-            with self._unfinished(host) as scope, suppress(LinkClosed, Malformed):
+        scope = trio.move_on_after(limits.HANDSHAKE_SECONDS)
+        self._count_unfinished(scope, host)
+        try:
+            with scope, suppress(LinkClosed, Malformed):
                 link, access = await channel.answer(stream, host, self._known, self._attempts)
-                # One who is refused counts as unfinished until they have gone.
                 if self._admit(link, access, read_hello(await link.receive())):
-                    self._handshakes.pop(scope, None)
                     scope.deadline = math.inf
+                    self._unfinished.pop(scope, None)
+                    link.on_close = lambda: self._count_unfinished(scope, host)
                 await link.pump()
+        finally:
+            self._unfinished.pop(scope, None)
+            await trio.aclose_forcefully(stream)
 
-    @contextmanager
-    def _unfinished(self, host: str) -> Iterator[trio.CancelScope]:
-        """Past a limit the busiest source loses its oldest handshake, so junk can't keep a member out."""
-        with trio.move_on_after(limits.HANDSHAKE_SECONDS) as scope:
-            self._handshakes[scope] = host
-            busiest, count = Counter(self._handshakes.values()).most_common(1)[0]
-            if count > limits.MAX_HANDSHAKES_PER_SOURCE or len(self._handshakes) > limits.MAX_HANDSHAKES:
-                oldest = next(each for each, source in self._handshakes.items() if source == busiest)
-                del self._handshakes[oldest]
-                oldest.cancel()
-            try:
-                yield scope
-            finally:
-                self._handshakes.pop(scope, None)
+    def _count_unfinished(self, scope: trio.CancelScope, host: str) -> None:
+        """Past a limit the busiest source loses its oldest connection, so junk can't keep a member out."""
+        self._unfinished[scope] = host
+        busiest, count = Counter(self._unfinished.values()).most_common(1)[0]
+        if count > limits.MAX_HANDSHAKES_PER_SOURCE or len(self._unfinished) > limits.MAX_HANDSHAKES:
+            oldest = next(each for each, source in self._unfinished.items() if source == busiest)
+            del self._unfinished[oldest]
+            oldest.cancel()
 
     def _admit(self, link: channel.Channel, access: Access, hello: Hello) -> bool:
         if not verify(hello.identity, hello.signature, "link", "dialler", link.handshake_hash):

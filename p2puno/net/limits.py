@@ -19,6 +19,8 @@ QUEUE_BYTES = 4 * MIB
 """Unsent frames on one link, for each seat that they come from. Enough for a burst of catching up."""
 KEEPALIVE_SECONDS = 2
 """Longer than the ledger's own heartbeat, so that a live match sends no keep-alive."""
+KEEPALIVES_PER_SECOND = 16
+"""They are read no faster, after as many at once: no other rate counts them."""
 SILENCE_SECONDS = 8
 """Nothing read, or nothing written, for this long ends a link. Outlasts four TCP retransmissions."""
 LINGER_SECONDS = 2
@@ -89,6 +91,8 @@ MAX_ADDRESSES = 6
 
 MAX_SPECTATORS = 8
 """At each door. Every one is sent the whole transcript."""
+SPECTATOR_LINGER_SECONDS = 120
+"""For the end of a transcript, a full queue at worst, to reach a slow spectator."""
 MAX_ADVERTISEMENTS = 128
 """Remembered at once. A LAN party has far fewer doors."""
 MAX_CANDIDATES = 4

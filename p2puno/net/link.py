@@ -51,17 +51,12 @@ class Link(ABC):
                 raise LinkClosed
             await self._drained.park()
 
-    async def flush(self) -> None:
-        """Wait until the queue is empty or the link is closed."""
-        while self._queue and not self.closed:
-            await self._drained.park()
-
     @abstractmethod
     async def receive(self) -> bytes:
         """The next frame. Raises `LinkClosed`. Cancelling it loses nothing."""
 
-    def close(self) -> None:
-        """End the link. What is queued is still sent, for a short while."""
+    def close(self, linger_seconds: float = limits.LINGER_SECONDS) -> None:
+        """End the link. What is queued is still sent, for that long."""
         self.closed = True
         self._filled.unpark_all()
         self._drained.unpark_all()
@@ -103,7 +98,7 @@ class LocalLink(Link):
             else:
                 await other._filled.park()
 
-    def close(self) -> None:
+    def close(self, linger_seconds: float = limits.LINGER_SECONDS) -> None:
         if not self.closed:
             self._other._queue.clear()
         Link.close(self)

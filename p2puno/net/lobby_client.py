@@ -8,8 +8,9 @@ import trio
 from msgspec.structs import replace
 
 from p2puno.errors import Problem
+from p2puno.i18n import N_
 from p2puno.ledger.records import PROTOCOL_VERSION, Malformed, Opened, Opening, RulePairs, encode
-from p2puno.ledger.signing import Identity, fully_sealed, seal_opening, sound_roster
+from p2puno.ledger.signing import Identity, fully_sealed, seal_opening, sound_roster, verify
 from p2puno.net import limits
 from p2puno.net import lobby_messages as messages
 from p2puno.net.addresses import Address, as_seen_from_here
@@ -152,7 +153,7 @@ class LobbyClient:
                 message = messages.read_from_host(await self._link.receive())
         except (LinkClosed, trio.TooSlowError):
             raise Unreachable(
-                "The connection to the lobby was lost. Check the network, then join again."
+                N_("The connection to the lobby was lost. Check the network, then join again.")
             ) from None
         except Malformed:
             raise _dishonest() from None
@@ -163,6 +164,11 @@ class LobbyClient:
     async def _handle(self, message: messages.FromHost) -> None:
         match message:
             case LobbyState():
+                # Or `agree` could bind us to rules that replaced those on the screen.
+                if message.revision <= self.state.revision and encode(
+                    (message.revision, message.rules)
+                ) != encode((self.state.revision, self.state.rules)):
+                    raise _dishonest()
                 self._show(message)
                 self._on_state(self.state)
             case messages.Said(id, text):
@@ -204,7 +210,7 @@ class LobbyClient:
 
     async def _seal(self, proposal: messages.Proposal) -> None:
         opening = proposal.opening
-        if self._sealed or len(proposal.addresses) != len(opening.roster) or not self._as_shown(opening):
+        if self._sealed or not self._as_shown(opening) or not _complete(proposal):
             raise _dishonest()
         seat = self.state.attendees.index(self.me)
         if not self._as_given(opening, seat):
@@ -246,6 +252,16 @@ class LobbyClient:
         if not fully_sealed(opened):
             raise _dishonest()
         return Started(opened, seat, self.access, addresses)
+
+
+def _complete(proposal: messages.Proposal) -> bool:
+    """It has an address for each seat, and every keeper has vouched for those that it keeps."""
+    roster = proposal.opening.roster
+    return len(proposal.addresses) == len(proposal.vouchers) == len(roster) and all(
+        entry.keeper is None
+        or verify(roster[entry.keeper].identity, voucher or b"", "keeper", entry.identity)
+        for entry, voucher in zip(roster, proposal.vouchers, strict=True)
+    )
 
 
 def _dishonest() -> Problem:

@@ -38,6 +38,7 @@ class _Client:
     name: str
     person: bool
     keeper: int | None
+    voucher: bytes | None
     address: Address
     commitment: bytes | None
     """None from a proposal until the client sends a fresh one."""
@@ -184,6 +185,7 @@ class LobbyHost:
             name=clean_name(join.name),
             person=join.person,
             keeper=keeper.id if keeper else None,
+            voucher=join.keeper[1] if join.keeper else None,
             address=Address(link.host, join.port),
             commitment=join.commitment,
         )
@@ -276,7 +278,8 @@ class LobbyHost:
             client.commitment = client.seal = None
             client.owe(True)
         self._proposed = Opening(PROTOCOL_VERSION, tuple(roster), self._rules)
-        self._tell_all(messages.Proposal(self._proposed, tuple(client.address for client in clients)))
+        addresses, vouchers = tuple(c.address for c in clients), tuple(c.voucher for c in clients)
+        self._tell_all(messages.Proposal(self._proposed, addresses, vouchers))
 
     def _collect(self, client: _Client, seal: bytes) -> None:
         # A seal for an aborted proposal comes before its sender's fresh commitment, so before the next one.

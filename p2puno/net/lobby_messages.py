@@ -68,6 +68,8 @@ class Declined(Packed, frozen=True, tag="declined"):
 class Proposal(Packed, frozen=True, tag="proposal"):
     opening: Opening
     addresses: Annotated[tuple[Address, ...], Meta(max_length=MAX_SEATS)]
+    vouchers: Annotated[tuple[Signature | None, ...], Meta(max_length=MAX_SEATS)]
+    """For each seat that has a keeper, the signature from its `Join`."""
 
 
 class Aborted(Packed, frozen=True, tag="aborted"):

@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any, cast
 
 import ifaddr
-from zeroconf import DNSQuestionType, DNSText, IPVersion, ServiceStateChange, Zeroconf
+from zeroconf import DNSQuestionType, IPVersion, ServiceStateChange, Zeroconf
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from p2puno.net import limits
@@ -168,9 +168,8 @@ class Responder(threading.Thread):
                 zeroconf, 1000 * limits.SEARCH_SECONDS, DNSQuestionType.QM
             ):
                 # A cache may hold several texts at once, and a delayed answer may bring an old one back.
-                texts = [
-                    r.text for r in zeroconf.cache.async_entries_with_name(name) if isinstance(r, DNSText)
-                ]
+                records = zeroconf.cache.async_entries_with_name(name)
+                texts = filter(None, (getattr(record, "text", None) for record in records))
                 cached = (AsyncServiceInfo(SERVICE, name, properties=text).properties for text in texts)
                 newest = max((info.properties, *cached, newest), key=_serial)
                 self._show(name, self._sighting(info, from_properties(newest)))

@@ -136,6 +136,7 @@ class Mesh:
         while True:
             while seat in self._neighbours:
                 await self._nap(seat, float("inf"))
+                pause = limits.REDIAL_FIRST_SECONDS
             if seat < self.seat:
                 await trio.sleep(limits.YIELD_SECONDS)
                 if seat in self._neighbours:

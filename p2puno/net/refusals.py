@@ -3,6 +3,7 @@
 from typing import Literal
 
 from p2puno.errors import Problem
+from p2puno.i18n import N_
 from p2puno.net.codes import Access
 
 Reason = Literal[
@@ -53,26 +54,28 @@ def refusal(reason: Reason, access: Access | None = None) -> Refused:
 def _explain(reason: Reason) -> Refused:
     match reason:
         case "no-lobby":
-            return NoLobby("No lobby is open there now. Ask for the table to be opened, then join again.")
+            return NoLobby(N_("No lobby is open there now. Ask for the table to be opened, then join again."))
         case "started":
-            return NoLobby("That table has already started. Watch it, or join its next match.")
+            return NoLobby(N_("That table has already started. Watch it, or join its next match."))
         case "no-match":
-            return NoMatch("No match is being played there now. Watch again once it has started.")
+            return NoMatch(N_("No match is being played there now. Watch again once it has started."))
         case "no-seat":
-            return Refused("That seat is not at this address. Check the address.")
+            return Refused(N_("That seat is not at this address. Check the address."))
         case "crowded":
-            return Refused("That player has too many spectators. Try another player's address, or wait.")
+            return Refused(N_("That player has too many spectators. Try another player's address, or wait."))
         case "full":
-            return Refused("That table is full. Watch it once it starts, or open another.")
+            return Refused(N_("That table is full. Watch it once it starts, or open another."))
         case "twice":
             return Refused(
-                "You are already at that table. For a second player on one machine, use another --home."
+                N_("You are already at that table. For a second player on one machine, use another --home.")
             )
         case "no-keeper":
-            return Refused("The player who runs this seat is not at the table. They have to join first.")
+            return Refused(N_("The player who runs this seat is not at the table. They have to join first."))
         case "removed":
-            return Refused("You were removed from that table. Join another, or open your own.")
+            return Refused(N_("You were removed from that table. Join another, or open your own."))
         case "stalled":
-            return Refused("This machine was too slow to start the match. Join the table again.")
+            return Refused(N_("This machine was too slow to start the match. Join the table again."))
         case "closed":
-            return Refused("The table was closed before the match started. Join another, or open your own.")
+            return Refused(
+                N_("The table was closed before the match started. Join another, or open your own.")
+            )

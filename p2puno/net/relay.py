@@ -1,5 +1,6 @@
 """Who is linked to whom, and envelopes for the seats that have no link. No I/O."""
 
+import secrets
 from collections.abc import Collection
 from typing import Annotated
 
@@ -96,7 +97,8 @@ class Relay:
             return False
         self._check(presence.seat, "presence", presence)
         if presence.seat == self._seat:
-            self.generation = max(self.generation, presence.generation + 1)
+            # At random, so as not to land where an earlier run did.
+            self.generation = max(self.generation, presence.generation + 1 + secrets.randbelow(2**24))
         else:
             self.presences[presence.seat] = presence
         return True

@@ -9,6 +9,7 @@ from typing import Annotated
 import trio
 from msgspec import Meta
 
+from p2puno.i18n import N_
 from p2puno.ledger.records import MAX_SEATS, Decoder, Hash, Malformed, Packed, encode
 from p2puno.ledger.signing import Identity
 from p2puno.net import limits
@@ -33,7 +34,7 @@ class Gallery:
     """Lets spectators in at a door, for one match. Start it with `nursery.start(gallery.run)`.
 
     `handler(link)` streams to one spectator with `await link.send(...)`, and never receives. It is cancelled
-    when the spectator goes, and may let `LinkClosed` out. When it returns, the link is flushed and closed.
+    when the spectator goes, and may let `LinkClosed` out. When it returns, the link is closed.
     `addresses()` gives every seat's, as `Mesh.addresses` does.
     """
 
@@ -81,7 +82,7 @@ class Gallery:
     async def _stream(self, link: Link, scope: trio.CancelScope) -> None:
         with suppress(LinkClosed):
             await self._handler(link)
-            await link.flush()
+            link.close(limits.SPECTATOR_LINGER_SECONDS)
         scope.cancel()
 
 
@@ -116,7 +117,7 @@ async def watch(
         link.close()
         if isinstance(error, LinkClosed | Malformed | trio.TooSlowError):
             raise Unreachable(
-                "The connection to the table was lost. Check the network, then watch again."
+                N_("The connection to the table was lost. Check the network, then watch again.")
             ) from None
         raise
     here = Address(link.host, directions.port)

@@ -1,0 +1,51 @@
+"""A process with a door and discovery, for a test host: `python -m tests.net.beacon BIND [NUMBER]`.
+
+It opens a lobby under NUMBER, if given. For each input line, `NUMBER SECONDS`, it finds and joins a table.
+"""
+
+import json
+import sys
+
+import trio
+
+from p2puno.errors import Problem
+from p2puno.net import limits
+from p2puno.net.adverts import Advert
+from p2puno.net.codes import Code, new_access
+from p2puno.net.discovery import Discovery, try_each
+from p2puno.net.door import Door
+from p2puno.net.lobby_host import LobbyHost
+from tests.net.lan import identity
+from tests.net.seats import Attending
+
+WORDS = ("tiger", "lemon")
+
+
+async def join(door, discovery, number):
+    client = Attending(door, door.port)
+    try:
+        tables = await discovery.find(number)
+        await try_each(tables, lambda addresses: client.join(Code(number, WORDS), addresses))
+    except Problem as problem:
+        return {"problem": str(problem)}
+    return {"tables": len(tables), "host": client._link.host}
+
+
+async def main(bind, number=None):
+    limits.NETWORK_POLL_SECONDS = 0.2
+    async with trio.open_nursery() as nursery:
+        door = Door(bind)
+        await nursery.start(door.run)
+        discovery = Discovery(door.bind, door.port)
+        await nursery.start(discovery.run)
+        if number:
+            await nursery.start(LobbyHost(door, new_access(Code(int(number), WORDS)), identity(0), ()).run)
+            discovery.advertise(Advert(int(number), "Ala", 1))
+        while line := await trio.to_thread.run_sync(sys.stdin.readline):
+            wanted, limits.SEARCH_SECONDS = map(int, line.split())
+            print(json.dumps(await join(door, discovery, wanted)), flush=True)
+        nursery.cancel_scope.cancel()
+
+
+if __name__ == "__main__":
+    trio.run(main, *sys.argv[1:])
