@@ -10,11 +10,10 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from p2puno.i18n import _
-from p2puno.node.commands import Remove
-from p2puno.node.screens import LentSeat, LobbyScreen, Screen
+from p2puno.node.screens import LentSeat, LobbyScreen, Screen, TableScreen
+from p2puno.ui.terminal.canvas import Press
 from p2puno.ui.terminal.dialogs import Dialog
 from p2puno.ui.terminal.keys import Key
-from p2puno.ui.terminal.node import Node
 from p2puno.ui.terminal.palette import ACCENT, QUIET
 
 _MARGIN_MODULES = 2
@@ -35,9 +34,9 @@ def qr_code(url: str) -> Text:
 class Lending(Dialog):
     """Closes by itself once the phone has sat down."""
 
-    def __init__(self, node: Node, seat: LentSeat) -> None:
+    def __init__(self, seat: LentSeat, take_back: Press | None = None) -> None:
         super().__init__(_("A seat for a phone"))
-        self._node = node
+        self._take_back = take_back
         self._seat = seat
 
     def body(self) -> ComposeResult:
@@ -57,17 +56,15 @@ class Lending(Dialog):
             yield Static(words, id="words")
 
     def keys(self) -> list[Key]:
-        take_back = partial(self.close_and, partial(self._node.send, Remove(self._seat.id)))
-        return [
-            Key("c", _("copy the link"), self._copy),
-            Key("x", _("take the seat back"), take_back),
-            Key("escape enter", _("close"), self.close),
-        ]
+        keys = [Key("c", _("copy the link"), self._copy)]
+        if self._take_back:
+            keys.append(Key("x", _("take the seat back"), partial(self.close_and, self._take_back)))
+        return [*keys, Key("escape enter", _("close"), self.close)]
 
     def _copy(self) -> None:
         self.app.copy_to_clipboard(self._seat.url)
         self.notify(_("Copied, if this terminal allows it."), markup=False)
 
     def follow(self, shown: Screen) -> None:
-        if isinstance(shown.place, LobbyScreen) and self._seat not in shown.place.lent:
+        if isinstance(shown.place, LobbyScreen | TableScreen) and self._seat not in shown.place.lent:
             self.close()

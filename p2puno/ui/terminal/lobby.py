@@ -1,5 +1,7 @@
 """The lobby: who is here, the code to pass on, and the rules that everybody must have seen."""
 
+from functools import partial
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -7,7 +9,7 @@ from textual.widgets import Static
 
 from p2puno.i18n import _, ngettext
 from p2puno.node.commands import AddBot, Agree, GoHome, LendSeat, Remove, SetRules, Start
-from p2puno.node.screens import Attendee, LobbyScreen, Screen
+from p2puno.node.screens import Attendee, LentSeat, LobbyScreen, Screen
 from p2puno.text import clean, display_names, option_text, rules_summary
 from p2puno.ui.terminal.canvas import Canvas, Drawing, Press, shorten
 from p2puno.ui.terminal.chat import Chat, chat_text
@@ -52,7 +54,7 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
         prompt.set_class(lobby.must_agree, "yours")
         for seat in lobby.lent:
             if seat.id not in self._lent and not seat.taken:
-                self.open(Lending(self.node, seat))
+                self._show_code(seat)
             self._lent.add(seat.id)
 
     def keys(self) -> list[Key]:
@@ -76,7 +78,7 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
         if lobby.can_add:
             keys.append(Key("b", _("add a bot"), self._add_bot))
         if waiting := next((seat for seat in lobby.lent if not seat.taken), None):
-            keys.append(Key("p", _("show the QR code"), lambda: self.open(Lending(self.node, waiting))))
+            keys.append(Key("p", _("show the QR code"), partial(self._show_code, waiting)))
         elif lobby.can_add:
             keys.append(Key("p", _("seat for a phone"), self.sends(LendSeat())))
         if lobby.opener:
@@ -144,6 +146,9 @@ class LobbyPage(Page[LobbyScreen], can_focus=True):
         levels = sorted(BOT_LEVELS, key=lambda level: level != usual)
         answers = [(_(BOT_LEVELS[level]), self.sends(AddBot(level))) for level in levels]
         self.open(Choice(_("Add a bot"), "", answers))
+
+    def _show_code(self, seat: LentSeat) -> None:
+        self.open(Lending(seat, self.sends(Remove(seat.id))))
 
     def _ask_name(self) -> None:
         self.open(name_form(self.shown.settings.name, lambda name: self.change_settings(name=name)))

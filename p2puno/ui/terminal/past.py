@@ -43,6 +43,7 @@ class _TranscriptJob(Reading):
     def __init__(self, heading: str, path: Path | None) -> None:
         super().__init__(heading, Text(_("Reading the transcript…")))
         self._path = path
+        self._percent = -1
         self.abandoned = False
 
     def work(self, path: Path) -> Text:
@@ -56,6 +57,15 @@ class _TranscriptJob(Reading):
 
     def on_written(self, message: Written) -> None:
         self.text.update(message.text)
+
+    def show_progress(self, done_bytes: int, total_bytes: int) -> None:
+        if self.abandoned:
+            raise _Closed
+        percent = 100 * done_bytes // max(1, total_bytes)
+        if percent != self._percent:
+            self._percent = percent
+            doing = _("Checking every signature, proof and move…")
+            self.post_message(Written(Text(f"{doing}\n\n{bar(percent, 100, 40)} {percent}%")))
 
     def _work_and_tell(self) -> None:
         try:
@@ -77,23 +87,13 @@ class _TranscriptJob(Reading):
 class Audit(_TranscriptJob):
     def __init__(self, path: Path | None) -> None:
         super().__init__(_("Audit"), path)
-        self._percent = -1
 
     def work(self, path: Path) -> Text:
         from p2puno.audit import audit_file
         from p2puno.audit.report import report_sections
 
-        report = audit_file(path, progress=self._show_progress)
+        report = audit_file(path, progress=self.show_progress)
         return sections((inert(heading), map(inert, lines)) for heading, lines in report_sections(report))
-
-    def _show_progress(self, done_bytes: int, total_bytes: int) -> None:
-        if self.abandoned:
-            raise _Closed
-        percent = 100 * done_bytes // max(1, total_bytes)
-        if percent != self._percent:
-            self._percent = percent
-            doing = _("Checking every signature, proof and move…")
-            self.post_message(Written(Text(f"{doing}\n\n{bar(percent, 100, 40)} {percent}%")))
 
 
 class Replay(_TranscriptJob):
@@ -104,7 +104,7 @@ class Replay(_TranscriptJob):
         from p2puno.audit.replay import replay_page
 
         page = path.resolve().with_suffix(".html")
-        page.write_text(replay_page(path), encoding="utf-8")
+        page.write_text(replay_page(path, self.show_progress), encoding="utf-8")
         if not self.abandoned and _has_desktop() and webbrowser.open(page.as_uri()):
             said = _("The replay is open in your browser. It is this file:")
         else:

@@ -21,6 +21,7 @@ _KEYS = (
     ("1-4  Esc", N_("name a colour (also R, G, B, Y), or put the card back")),
     ("A  X  J", N_("accept a penalty, challenge it, jump in")),
     ("T  L  F", N_("chat and reactions, the whole log, fair play and fingerprints")),
+    ("S", N_("show a guest's QR code again")),
     ("M", N_("turn the bell off or on")),
     ("Q", N_("step away, or leave for good")),
 )

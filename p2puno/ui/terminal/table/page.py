@@ -13,7 +13,7 @@ from p2puno.engine.events import Drew, Played
 from p2puno.engine.moves import Move
 from p2puno.i18n import _
 from p2puno.node.commands import GoHome, GoOn, MakeMove, Rematch
-from p2puno.node.screens import ChatLine, Screen, TableScreen
+from p2puno.node.screens import ChatLine, LentSeat, Screen, TableScreen
 from p2puno.text import display_names
 from p2puno.ui.terminal.canvas import Canvas, Drawing, Press, shorten
 from p2puno.ui.terminal.cards import LARGE, SMALL, CardSize
@@ -21,6 +21,7 @@ from p2puno.ui.terminal.chat import Chat, chat_text
 from p2puno.ui.terminal.dialogs import Choice, Reading
 from p2puno.ui.terminal.explanations import fairness
 from p2puno.ui.terminal.keys import Key, paint_keys
+from p2puno.ui.terminal.lending import Lending
 from p2puno.ui.terminal.node import Node
 from p2puno.ui.terminal.page import Page
 from p2puno.ui.terminal.palette import ACCENT, QUIET, SPOTLIGHT, STRONG
@@ -147,6 +148,7 @@ class TablePage(Page[TableScreen], can_focus=True):
             Key("t", _("chat"), lambda: self.open(Chat(self.node, self.shown, self.names))),
             Key("q", _("quit") if table.ending else _("leave"), self.ask_to_quit),
             Key("l", _("log"), self._show_log),
+            *([Key("s", "", self._show_guest_code)] if table.lent else []),
             Key("f", "", self._explain_fairness),
             Key("m", "", self._toggle_bell),
             Key("up pageup", "", partial(scores.scroll_relative, y=-3, animate=False)),
@@ -174,7 +176,19 @@ class TablePage(Page[TableScreen], can_focus=True):
             keys.append(Key("o", _("go on without them"), self.sends(GoOn(without_them=True))))
         if table.votable:
             keys.append(Key("v", _("vote a player out"), self._ask_for_vote))
+        if any(not seat.taken for seat in table.lent):
+            keys.append(Key("s", _("show the QR code"), self._show_guest_code))
         return keys
+
+    def _show_guest_code(self) -> None:
+        answers = [(self.names[seat.id], partial(self._lend, seat)) for seat in self.place.lent]
+        if len(answers) == 1:
+            answers[0][1]()
+        else:
+            self.open(Choice(_("A seat for a phone"), "", answers))
+
+    def _lend(self, seat: LentSeat) -> None:
+        self.open(Lending(seat))
 
     def _ask_for_vote(self) -> None:
         seats = self.place.votable

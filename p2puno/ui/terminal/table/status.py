@@ -82,6 +82,8 @@ def trouble(table: TableScreen, names: Sequence[str]) -> str:
             ).format(name=listed([seat], names), count=len(player.votes))
     if table.votable:
         return _("No move for a long time from: {names}").format(names=listed(table.votable, names))
+    if unseated := [seat.id for seat in table.lent if not seat.taken]:
+        return _("The phone has to scan its code again: {names}").format(names=listed(unseated, names))
     if table.waiting_for and not table.work:
         return _("Waiting for: {names}").format(names=listed(table.waiting_for, names))
     return ""
