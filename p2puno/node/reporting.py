@@ -55,7 +55,8 @@ class Reporter:
                 log.info("%s", event_text(event, self._names))
 
     def _tell_hand(self, view: View) -> None:
-        if view.hand != self._hand:
+        # A new hand is told after its `deal`, for programs that start a round afresh on that event.
+        if view.hand != self._hand and not (view.hand and view.phase == "dealing"):
             self._hand = view.hand
             self._emit({"event": "hand", "cards": view.hand})
 

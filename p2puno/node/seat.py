@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -35,6 +35,8 @@ LEDGER, CHAT = b"\x00", b"\x01"
 MAX_QUEUED_BYTES = 2 * 1024 * 1024
 """From one seat, while this peer is busy. More is dropped, and the ledger asks for it again."""
 MESSAGE_COST_BYTES = 1024
+MAX_UNSENT_MESSAGES = 4
+"""Held for a seat that has no link yet, which saves a round of resending at the start of a match."""
 LINGER_SECONDS = {"finished": 15.0, "left": 5.0, "put_out": 0.0}
 """The longest that a peer stays for those who lack its closing seal or its goodbye."""
 LEAVING_SECONDS = 5.0
@@ -88,6 +90,7 @@ class Seat:
         self._patient = patient
         self._jobs: deque[Callable[[], object]] = deque()
         self._queued_bytes: Counter[int] = Counter()
+        self._unsent: defaultdict[int, deque[bytes]] = defaultdict(lambda: deque(maxlen=MAX_UNSENT_MESSAGES))
         self._wake = trio.Event()
         self._one_move = trio.Lock()
         self._offer: Offer | None = None
@@ -123,7 +126,7 @@ class Seat:
             history.tip.referee.opening,
             self._addresses,
             on_datagram=self._receive,
-            on_link=lambda seat: self._ask(partial(self._peer.ledger.greet, seat)),
+            on_link=self._linked,
             on_addresses=self._moved,
         )
         self.moment = Moment(self._peer.view(), {})
@@ -189,6 +192,11 @@ class Seat:
         elif data[:1] == LEDGER and self._queued_bytes[sender] < MAX_QUEUED_BYTES:
             self._queued_bytes[sender] += len(data) + MESSAGE_COST_BYTES
             self._ask(partial(self._peer.ledger.receive, sender, data[1:], trio.current_time()))
+
+    def _linked(self, seat: int) -> None:
+        for data in self._unsent.pop(seat, ()):
+            self.mesh.send(seat, data)
+        self._ask(partial(self._peer.ledger.greet, seat))
 
     def _moved(self, addresses: tuple[tuple[Address, ...], ...]) -> None:
         self._addresses = addresses
@@ -260,7 +268,10 @@ class Seat:
         if output.keep or output.records:
             await trio.to_thread.run_sync(self.store.commit, output.keep, output.records)
         for seat, data in output.sends:
-            self.mesh.send(seat, LEDGER + data)
+            if self.mesh.reachable(seat):
+                self.mesh.send(seat, LEDGER + data)
+            else:
+                self._unsent[seat].append(LEDGER + data)
         result = self.story.round_result
         for link in output.final:
             self._tell(link.chain)
