@@ -116,5 +116,5 @@ def describe(fault: BaseException) -> str:
     text = clean(f"{type(fault).__name__}: {message}".removesuffix(": "), 200)
     frames = traceback.extract_tb(fault.__traceback__)[1:]
     if frames and not frames[-1].filename.startswith("<frozen"):
-        text += clean(f" ({PurePath(frames[-1].filename).name}:{frames[-1].lineno})")
+        text += " " + clean(f"({PurePath(frames[-1].filename).name}:{frames[-1].lineno})")
     return text

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
-from p2puno.cli.flags import language_flag, rules_flags
 
+from p2puno.cli import output
+from p2puno.cli.flags import language_flag, rules_flags
 from p2puno.i18n import _, ngettext
 
 if TYPE_CHECKING:
@@ -30,22 +31,19 @@ def arena(bots: tuple[str, ...], games: int, seed: int, as_json: bool, rules: Ru
 
     A BOT is random, casual, expert, or module:name for your own.
     """
-    import json
-    from contextlib import redirect_stdout
-
-    from msgspec import to_builtins
+    from msgspec.structs import asdict
 
     from p2puno.bots.arena import wilson_interval
 
-    # What a user's bot prints must not end up among the data.
-    with redirect_stdout(sys.stderr):
-        standings = _play(bots, rules, games, seed)
+    output.reserve_standard_output()
+    standings = _play(bots, rules, games, seed)
     if as_json:
         intervals = [wilson_interval(wins, games) for wins in standings.wins]
-        result = {"bots": bots, **to_builtins(standings), "intervals": intervals}
-        click.echo(json.dumps({**result, "seed": seed, "rules": to_builtins(rules)}))
+        output.print_json(
+            {"bots": bots, **asdict(standings), "intervals": intervals, "seed": seed, "rules": rules}
+        )
     else:
-        click.echo(_table(bots, standings))
+        output.print_line(_table(bots, standings))
 
 
 def _play(names: Sequence[str], rules: Rules, games: int, seed: int) -> Standings:
