@@ -136,7 +136,7 @@ def _words() -> dict[str, str]:
         "points": _("Points: {count}"),
         "unknown": _("a card that was never shown"),
         "hands": _(
-            "Hands are shown as far as the match later revealed them. A ? is a card that it never did."
+            "Hands are shown as far as the match later revealed them. Cards marked ? were never shown."
         ),
         "keys": _(
             "Keys: ← → step, Space plays, Page Up and Page Down change the round, F goes to a finding."

@@ -86,7 +86,7 @@ def listed(findings):
 
 
 def tiny():
-    return first_with({"move draw", "move pass"}, 2, hand_size=1, rounds=1)
+    return first_with({"move color", "move draw"}, 2, hand_size=1, rounds=1)
 
 
 def valid_ones():

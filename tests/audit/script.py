@@ -163,7 +163,7 @@ class Script:
         return self.until(lambda script: script.table.closed)
 
     def _moves(self):
-        """Lively players: they forget UNO, catch, challenge, jump in, and sometimes move at the same moment."""
+        """Lively players: they forget UNO, catch, challenge, jump in, and move at the same moment."""
         game, rng = self.game, self.rng
         moves = {}
         for seat in game.members:

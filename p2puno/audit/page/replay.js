@@ -67,7 +67,7 @@
       gone && element("span", "tag", word("gone")),
     ];
     const score = element("span", "points", word("points", { count: scene.scores[seat] }));
-    const who = element("div", "who", element("bdi", "name", texts.names[seat]), ...tags.filter(Boolean), score);
+    const who = element("div", "who", element("bdi", "name", texts.names[seat]), score, ...tags.filter(Boolean));
     const row = element("li", "seat", who, handElement(seat));
     row.classList.toggle("turn", scene.turn === seat);
     row.classList.toggle("gone", gone);
