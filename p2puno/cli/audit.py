@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from p2puno.cli.flags import language_flag
-from p2puno.cli.output import print_json
+from p2puno.cli.output import drop_standard_output, print_json
 from p2puno.errors import Problem
 from p2puno.i18n import _
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from p2puno.table.referee import Table
 
 EXIT_STATUS = {"valid": 0, "cheated": 1, "unfinished": 3, "damaged": 4, "disputed": 5}
-UNREADABLE = 2
+NO_VERDICT = 2
 _COLORS = {"valid": "green", "unfinished": "yellow", "disputed": "yellow", "damaged": "red", "cheated": "red"}
 
 
@@ -40,7 +40,11 @@ def audit(paths: tuple[str, ...], as_json: bool, events: bool, expect: tuple[str
     """
     if as_json and events:
         raise Problem("--json and --events print different things. Choose one of them.")
-    sys.exit(audit_and_report(paths, as_json, events, expect))
+    try:
+        sys.exit(audit_and_report(paths, as_json, events, expect))
+    except BrokenPipeError:  # click would exit with 1, which here accuses somebody
+        drop_standard_output()
+        sys.exit(NO_VERDICT)
 
 
 def audit_and_report(
@@ -61,7 +65,7 @@ def audit_and_report(
         problems.append(problem)
         click.echo(f"p2puno: {clean(str(problem))}", err=True)
 
-    files = list(_audit_each(map(os.fspath, paths), read_fingerprints(expect), events, failed))
+    files = list(_audit_each(map(os.fsdecode, paths), read_fingerprints(expect), events, failed))
     try:
         reports = compare(files)
     except Problem as problem:
@@ -77,7 +81,7 @@ def audit_and_report(
     else:
         _print_reports(reports)
     verdict = worst(["valid", *(report.verdict for report in reports)])
-    return UNREADABLE if problems and verdict != "cheated" else EXIT_STATUS[verdict]
+    return NO_VERDICT if problems and verdict != "cheated" else EXIT_STATUS[verdict]
 
 
 def _audit_each(

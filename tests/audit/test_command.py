@@ -164,3 +164,12 @@ def test_bad_input_gets_a_verdict_under_a_memory_cap(tmp_path, require):
     assert (run.returncode, run.stderr) == (4, "")
     got = [(report["verdict"], report["findings"][0]["reason"]) for report in objects(run.stdout)]
     assert got == [("damaged", reason) for _, _, reason in cases.values()]
+
+
+def test_a_reader_that_stops_early_does_not_make_it_cheated():
+    command = [sys.executable, "-m", "p2puno", "audit", "--events", golden("forked-a")]
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as nobody:
+        run = subprocess.run(command, stdout=nobody, stderr=subprocess.PIPE)
+    assert run.returncode == 2 and b"Traceback" not in run.stderr
