@@ -128,7 +128,16 @@ class LobbyHost:
             return "twice"
         if identity in self._removed:
             return "removed"
-        if len(self._present | {identity, self._opener}) > (self._players or MAX_SEATS):
+        if identity != self._opener and len(self._present) - len(self._clients) >= MAX_SEATS:
+            return "full"
+        return self._no_room(identity)
+
+    def _no_room(self, identity: bytes) -> Reason | None:
+        """Only `Join` takes a place, so one who merely looks in costs nobody theirs. One is the opener's."""
+        if self._over.is_set():
+            return "no-lobby"
+        seated = {client.link.identity for client in self._clients.values()}
+        if len(seated | {identity, self._opener}) > (self._players or MAX_SEATS):
             return "full"
         return "started" if self._proposed else None
 
@@ -176,8 +185,8 @@ class LobbyHost:
             ):
                 link.post(encode(messages.Dismissed("no-keeper")))
                 return None
-        if self._proposed or self._over.is_set():
-            link.post(encode(messages.Dismissed("started")))
+        if reason := self._no_room(link.identity):
+            link.post(encode(messages.Dismissed(reason)))
             return None
         client = _Client(
             id=OPENER if link.identity == self._opener else next(self._ids),

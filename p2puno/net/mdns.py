@@ -156,24 +156,31 @@ class Responder(threading.Thread):
             self._drop(name)
         elif name in self._following:
             self._following[name][1].set()
-        elif not name.startswith(self._label) and len(self._following) < limits.MAX_ADVERTISEMENTS:
+        elif not name.startswith(self._label):
+            if len(self._following) >= limits.MAX_ADVERTISEMENTS:
+                unanswered = next((each for each in self._following if each not in self._seen), None)
+                if unanswered is None:
+                    return
+                self._drop(unanswered)
             updated = asyncio.Event()
             self._following[name] = asyncio.create_task(self._follow(zeroconf, name, updated)), updated
 
     async def _follow(self, zeroconf: Zeroconf, name: str, updated: asyncio.Event) -> None:
-        """Ask again as the records expire, since a door that crashed says no goodbye."""
+        """Ask again as the records expire: a crashed door says no goodbye, and a cut-off one no hello."""
         newest: Properties = {}
+        pause = limits.NETWORK_POLL_SECONDS
         with suppress(Exception):  # a name that is not one
-            while await (info := AsyncServiceInfo(SERVICE, name)).async_request(
-                zeroconf, 1000 * limits.SEARCH_SECONDS, DNSQuestionType.QM
-            ):
-                # A cache may hold several texts at once, and a delayed answer may bring an old one back.
-                records = zeroconf.cache.async_entries_with_name(name)
-                texts = filter(None, (getattr(record, "text", None) for record in records))
-                cached = (AsyncServiceInfo(SERVICE, name, properties=text).properties for text in texts)
-                newest = max((info.properties, *cached, newest), key=_serial)
-                self._show(name, self._sighting(info, from_properties(newest)))
-                await _wait(updated, limits.NETWORK_POLL_SECONDS)
+            while True:
+                info = AsyncServiceInfo(SERVICE, name)
+                if await info.async_request(zeroconf, 1000 * limits.SEARCH_SECONDS, DNSQuestionType.QM):
+                    # A cache may hold several texts, and a delayed answer may bring an old one back.
+                    newest = max((info.properties, *_cached_texts(zeroconf, name), newest), key=_serial)
+                    self._show(name, self._sighting(info, from_properties(newest)))
+                    pause = limits.NETWORK_POLL_SECONDS
+                else:
+                    self._show(name, None)
+                    pause = min(2 * pause, limits.ADVERTISEMENT_SECONDS)
+                await _wait(updated, pause)
         self._drop(name)
 
     def _sighting(self, info: AsyncServiceInfo, advert: Advert | None) -> Sighting | None:
@@ -201,6 +208,11 @@ class Responder(threading.Thread):
         if name in self._following:
             self._following.pop(name)[0].cancel()
         self._show(name, None)
+
+
+def _cached_texts(zeroconf: Zeroconf, name: str) -> list[Properties]:
+    texts = (getattr(record, "text", None) for record in zeroconf.cache.async_entries_with_name(name))
+    return [AsyncServiceInfo(SERVICE, name, properties=text).properties for text in texts if text]
 
 
 def _serial(properties: Properties) -> int:

@@ -260,3 +260,22 @@ async def test_a_rematch_opens_beside_the_old_mesh(lan, autojump_clock):
     await settle()
     assert again.outcome.opened != friend.outcome.opened
     assert old[1].got == [(0, b"a last seal")]
+
+
+async def test_the_last_place_goes_to_the_first_who_joins_not_to_one_who_looks_in(lan, autojump_clock):
+    lobby = await Lobby().open(lan, players=2)
+    door = await lan.door(5)
+    link, _ = await door.dial([lobby.door.address], ACCESS, identity(5), Want("lobby"))
+    await lobby.add(1, agreeable=False)
+    link.post(encode(messages.Join("Late", True, None, bytes(32), 1)))
+    assert messages.read_from_host(await link.receive()) == messages.Dismissed("full")
+
+
+async def test_those_who_only_look_in_are_bounded(lan, autojump_clock):
+    lobby = await Lobby().open(lan)
+    for number in range(10, 20):
+        await lobby.door.dial([], ACCESS, identity(number), Want("lobby"))
+    with pytest.raises(Refused, match="full"):
+        await lobby.add(1)
+    await trio.sleep(limits.HANDSHAKE_SECONDS + 1)
+    await lobby.add(1)

@@ -1,3 +1,6 @@
+import random
+from itertools import permutations
+
 import pytest
 import trio
 
@@ -132,4 +135,35 @@ async def test_junk_from_a_member_costs_only_that_link(lan, frame, autojump_cloc
     members[1]._neighbours[0].link.post(frame)
     await trio.sleep(2)
     assert (members[0].links.count(1) >= 2, members[0].links.count(2)) == (True, 1)
+    await everybody_hears_everybody_once(members)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_the_mesh_heals_after_crashes_moves_and_cuts_and_never_repeats_itself(
+    lan, seed, autojump_clock
+):
+    chance = random.Random(seed)
+    members = await seated(lan, 5)
+    runs = list(members)
+    for turn in range(25):
+        one, other = chance.sample(members, 2)
+        fault = chance.choice(["crash", "cut", "cut", "heal"])
+        if fault == "crash":
+            await one.crash()
+            door = await lan.door(one.seat, 5000 + turn if one.seat else 4000)
+            members[one.seat] = await Member(door, one.seat, one.addresses).start(lan.nursery)
+            runs.append(members[one.seat])
+        elif fault == "cut":
+            lan.block(one.door, other.door)
+        else:
+            lan.blocked.clear()
+        for sender, receiver in permutations(members, 2):
+            sender.send(receiver.seat, b"%d>%d in %d" % (sender.seat, receiver.seat, turn))
+        await trio.sleep(chance.choice([0.01, 0.4, 3, 12]))
+    lan.blocked.clear()
+    await trio.sleep(limits.SILENCE_SECONDS + limits.HANDSHAKE_SECONDS + 2 * limits.REDIAL_LAST_SECONDS)
+    heard = [(run.seat, sender, data) for run in runs for sender, data in run.got]
+    assert len(set(heard)) == len(heard) > 200
+    assert all(data.startswith(b"%d>%d " % (sender, seat)) for seat, sender, data in heard)
+    assert all(one.linked(other.seat) for one, other in permutations(members, 2))
     await everybody_hears_everybody_once(members)
