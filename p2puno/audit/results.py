@@ -59,7 +59,7 @@ class Report(Struct, frozen=True):
     verdict: Verdict
     findings: tuple[Finding, ...]
     players: tuple[str, ...] = ()
-    """As they were typed: pass them through `p2puno.text.display_names` before showing them."""
+    """Exactly as they were typed, so a name may hold markup or control characters."""
     fingerprints: tuple[str, ...] = ()
     people: tuple[bool, ...] = ()
     keepers: tuple[int | None, ...] = ()

@@ -10,8 +10,9 @@ from p2puno.crypto.masking import encode_cards, make_shares, mask_known
 from p2puno.crypto.shuffle import prove_shuffle, shuffle
 from p2puno.engine.cards import FACES
 from p2puno.errors import Problem
+from p2puno.ledger.messages import decode_message
 from p2puno.ledger.records import Closing, Departure, FalseNote, Header, Opened, Regroup, TwoNotes, encode
-from p2puno.ledger.signing import seal_opening
+from p2puno.ledger.signing import Signer, seal_opening
 from p2puno.table import duties
 from p2puno.table.moves import MoveNote
 from tests.audit.goldens import INDEX, found, golden
@@ -189,6 +190,26 @@ class TestMadeUpMatches:
         with pytest.raises(Problem, match="Update p2puno"):
             audit(file_of([Opened(opening, seals)]))
         assert found(audit(file_of([Opened(opening, script.records[0].seals)]))) == [(None, 0, "opening")]
+
+    @pytest.mark.parametrize("reason", ["two-notes", "two-seals"])
+    def test_a_real_peer_that_signs_twice_is_named_from_an_honest_file(self, audit, reason):
+        room = Room(3, rounds=1, hand_size=2)
+        signer = Signer(room.seatings[1].identity, room.peers[1].table.roster.table, 1)
+        header = room.peers[1].table.next_header
+        other = signer.note(header, b"") if reason == "two-notes" else signer.seal(header, bytes(32))
+
+        def says_another_thing_too(sender, receiver, data):
+            said = decode_message(data)
+            if (sender, receiver) == (1, 0) and type(said) is type(other) and said != other:
+                room.wire.appendleft((1, 0, encode(other)))
+                room.heal()
+            return True
+
+        room.passes = says_another_thing_too
+        room.finish([0, 2])
+        for seat in (0, 2):
+            report = audit(room.transcript(seat))
+            assert (report.verdict, found(report)) == ("cheated", [(1, 1, reason)])
 
     def test_real_peers_and_the_audit_agree(self, tmp_path):
         room = Room(4, rounds=2, hand_size=3, **HOUSE_RULES)
