@@ -135,6 +135,7 @@ def _table(table: TableScreen) -> Json:
     return {
         "names": names,
         "teams": _teams(table),
+        "qr": {seat.id: _qr_code(seat.url) for seat in table.lent},
         "prompt": text.prompt_text(view, names),
         "moves": [text.move_text(move, view) for move in view.legal],
         "blocked": {face: text.blocked_text(code, view) for face, code in table.blocked.items()},

@@ -29,13 +29,14 @@ def browser(program):
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
-@pytest.fixture
-def visit(browser):
-    """`visit(url)` is a page that keeps what it is sent in `.received`.
+@pytest.fixture(scope="module")
+def faults():
+    return []
 
-    The test fails if a page logs an error, or asks any host but its own node for anything.
-    """
-    pages, faults = [], []
+
+@pytest.fixture(scope="module")
+def new_page(browser, faults):
+    """`new_page(url)` is a page that keeps what it is sent in `.received`."""
 
     def open_page(url, *, phone=False, **options):
         options = {"reduced_motion": "reduce", "locale": "en-GB", **(PHONE if phone else DESKTOP), **options}
@@ -57,12 +58,23 @@ def visit(browser):
         )
         page.context.on("weberror", lambda error: faults.append(error.error.stack))
         page.on("websocket", connected)
-        pages.append(page)
         page.goto(url)
         page.locator(".frame").wait_for()
         return page
 
-    open_page.faults = faults
+    return open_page
+
+
+@pytest.fixture
+def visit(new_page, faults):
+    """Pages for one test, which fails if any page logs an error, or asks another host for anything."""
+    pages = []
+
+    def open_page(url, **options):
+        pages.append(new_page(url, **options))
+        return pages[-1]
+
+    faults.clear()
     yield open_page
     seen = list(faults)
     for page in pages:

@@ -178,6 +178,7 @@ def gallery():
         "watching": table(dealt(HAND, 4, 6, 2, 8), None),
         "overdue": held_up(),
         "paused": table(dealt(HAND, 5), players=held_up().players[:2], waiting_for=(1,), paused=True),
+        "resumed": table(dealt(HAND, 4, 6), lent=(replace(lent[0], id=2),)),
         "cheated": after_a_cheat(),
         "round-result": table(played(dealt("red-1", 4, 11, 2), (0, "red-1")), 1),
         "match-result": table(played(dealt("red-1", *ten, target=100), (0, "red-1"))),

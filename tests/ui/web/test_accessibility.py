@@ -19,6 +19,7 @@ OPENED = {
         ".bar .round >> nth=1",
         ".bar .round >> nth=-1",
     ],
+    "resumed": [".banner button"],
     "six": [".held[data-face=red-7]"],
 }
 

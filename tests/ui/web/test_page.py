@@ -1,6 +1,8 @@
 """What clicks and keys send, and what survives a new screen, in Chromium against staged screens."""
 
 import re
+from functools import cache
+from queue import Queue
 
 import pytest
 from msgspec.structs import replace
@@ -11,7 +13,7 @@ from p2puno.engine.rules import PRESETS
 from p2puno.errors import Problem
 from p2puno.node import commands
 from p2puno.node.commands import MakeMove
-from p2puno.node.screens import ChatLine, Notice
+from p2puno.node.screens import ChatLine, ConnectingScreen, Notice
 from tests.engine.scenes import move, scene
 from tests.ui.web.screens import (
     HAND,
@@ -25,16 +27,34 @@ from tests.ui.web.screens import (
     player,
     table,
 )
-from tests.ui.web.stage import screen
+from tests.ui.web.stage import screen, staged
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with staged() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def kept_page(stage, new_page):
+    """Opening a page costs more than most of these tests, so they share a desktop and a phone."""
+    return cache(lambda phone: new_page(stage.url, phone=phone))
 
 
 @pytest.fixture
-def show(stage, visit):
-    def open_on(place, phone=False, **options):
-        stage.show(screen(place))
-        return visit(stage.url, phone=phone, **options)
+def show(stage, kept_page, visit):
+    def open_on(place, phone=False, **more):
+        page = kept_page(phone)
+        stage.show(screen(ConnectingScreen("starting")))
+        page.locator(".at-connecting").wait_for()
+        stage.show(screen(place, **more))
+        page.locator(".frame:not(.at-connecting)").wait_for()
+        return page
 
-    return open_on
+    yield open_on
+    unexpected, stage.app.owner.commands = stage.app.owner.commands, Queue()
+    assert unexpected.empty()
 
 
 def card(page, face):
@@ -150,35 +170,35 @@ def test_the_tab_tells_of_your_turn(stage, show):
     assert page.locator("link[rel=icon]").get_attribute("href") != lit
 
 
-@pytest.mark.parametrize(("motion", "sound"), [("no-preference", True), ("reduce", False)])
-def test_cards_fly_and_sound_unless_asked_not_to(stage, visit, motion, sound):
-    match = scene("red-7 red-1", "blue-1 blue-2 blue-3", "green-1 green-2", seven_zero=True)
-    stage.show(screen(table(match, 1), sound=sound))
-    page = visit(stage.url, reduced_motion=motion)
+def test_cards_fly_and_sound_unless_asked_not_to(stage, show):
+    page = show(home())
     page.evaluate("""() => {
-        [window.flown, window.sounds] = [[], 0];
         const { animate } = Element.prototype;
         Element.prototype.animate = function (frames, timing) {
-            if (frames[0].translate) flown.push(this.dataset.face ?? this.parentNode.id);
+            if (frames[0]?.translate) flown.push(this.dataset.face ?? this.parentNode.id);
             return animate.call(this, frames, timing);
         };
         AudioBufferSourceNode.prototype.start = () => sounds++;
     }""")
-    page.locator("h1").click()
-    stage.show(screen(table(played(match, (0, "red-7 1")), 1), sound=sound))
-    expect(page.locator(".held")).to_have_count(1)
-    stage.show(screen(table(played(match, (1, "draw")), 1), sound=sound))
-    expect(page.locator(".held")).to_have_count(2)
-    expected = {"discards", "effects", *match.view(1).hand}
-    assert set(page.evaluate("flown")) == (set() if motion == "reduce" else expected)
-    assert bool(page.evaluate("sounds")) == sound
+    for lively in (True, False):
+        match = scene("red-7 red-1", "blue-1 blue-2 blue-3", "green-1 green-2", seven_zero=True)
+        page.emulate_media(reduced_motion="no-preference" if lively else "reduce")
+        show(table(match, 1), sound=lively).locator("h1").click()
+        page.evaluate("[window.flown, window.sounds] = [[], 0]")
+        stage.show(screen(table(played(match, (0, "red-7 1")), 1), sound=lively))
+        expect(page.locator(".held")).to_have_count(1)
+        stage.show(screen(table(played(match, (1, "draw")), 1), sound=lively))
+        expect(page.locator(".held")).to_have_count(2)
+        assert set(page.evaluate("flown")) == (
+            {"discards", "effects", *match.view(1).hand} if lively else set()
+        )
+        assert bool(page.evaluate("sounds")) == lively
 
 
-def test_typing_and_scrolling_survive_a_new_screen(stage, visit):
+def test_typing_and_scrolling_survive_a_new_screen(stage, show):
     match = dealt(HAND, 5)
     chat = tuple(ChatLine(id, "Marek", 1, f"line {id}") for id in range(60))
-    stage.show(screen(table(match), chat=chat))
-    page = visit(stage.url)
+    page = show(table(match), chat=chat)
     lines = page.locator(".talk .scroller")
     lines.evaluate("lines => lines.scrollTop = -200")
     page.locator("#say").press_sequentially("good lu")
@@ -189,13 +209,12 @@ def test_typing_and_scrolling_survive_a_new_screen(stage, visit):
     assert lines.evaluate("lines => lines.scrollTop") == -200
 
 
-def test_names_and_chat_stay_text(stage, visit):
+def test_names_and_chat_stay_text(show):
     markup = "<img src=x onerror=alert(1)>"
     hostile = f"\x1b[31m\u202e{markup}"
     place = table(dealt(HAND, 5), players=(player("Ola"), player(hostile)), votable=(1,))
     notice = Notice(1, Problem("No: {name}", name=hostile))
-    stage.show(screen(place, chat=(ChatLine(1, hostile, 1, hostile),), notice=notice, guest_of=hostile))
-    page = visit(stage.url)
+    page = show(place, chat=(ChatLine(1, hostile, 1, hostile),), notice=notice, guest_of=hostile)
     expect(page.locator("#seat-1 .name")).to_have_text(markup)
     expect(page.locator(".lines li")).to_have_text(f"{markup} {markup}")
     page.locator("#fairness").click()

@@ -3,7 +3,8 @@
 import { h } from "./dom.js";
 import { _ } from "./i18n.js";
 import { changeSettings } from "./link.js";
-import { state } from "./state.js";
+import { iconButton } from "./pictures.js";
+import { state, toast } from "./state.js";
 
 /** One of a few `[value, label]`s, as radio buttons side by side. */
 export function segmented(name, label, choices, current, choose) {
@@ -55,6 +56,15 @@ export function languagePicker(name) {
   return segmented(name, _("Language"), languages, state.phrases.language, (language) =>
     changeSettings({ language }),
   );
+}
+
+export function copyButton(text, label) {
+  const copy = () =>
+    navigator.clipboard.writeText(text).then(
+      () => toast(_("Copied.")),
+      () => toast(text),
+    );
+  return navigator.clipboard && iconButton("copy", label, copy);
 }
 
 /** A form's `onsubmit`, which hands its named fields to `take`. */

@@ -27,12 +27,7 @@ export function frame() {
     `div.frame.at-${place.type}`,
     bar(place, talking),
     h("div.stage", { home, connecting, lobby, table }[place.type](place), talking && chat()),
-    h(
-      "div.toasts",
-      { role: "alert" },
-      state.link === "lost" ? lost() : state.toast && toastNote(state.toast),
-    ),
-    state.dialog && dialog(state.dialog()),
+    state.dialog ? dialog(state.dialog()) : toasts(),
   );
 }
 
@@ -81,6 +76,11 @@ function farewell(title, text) {
   );
 }
 
+function toasts() {
+  const shown = state.link === "lost" ? lost() : state.toast && toastNote(state.toast);
+  return h("div.toasts", { role: "alert" }, shown);
+}
+
 function lost() {
   const text = state.screen.guest
     ? _("Reconnecting… Check that you are on the same Wi-Fi.")
@@ -111,5 +111,6 @@ function dialog({ title, body, actions }) {
     ),
     h("div.dialog-body", { tabindex: 0, role: "group", "aria-labelledby": "dialog-title" }, body),
     actions && h("div.dialog-actions", actions),
+    toasts(),
   );
 }

@@ -11,6 +11,9 @@ import { openDialog, state } from "./state.js";
 
 const MAX_BOTS = 9;
 
+/** What was last tried, so that a mistyped code can be mended rather than typed again. */
+let tried = { code: "", at: "" };
+
 export function home({ nearby, past }) {
   const unfinished = past.findIndex((match) => match.resumable);
   return h(
@@ -83,14 +86,18 @@ function openTable() {
   );
 }
 
+function knock(command, code, at) {
+  tried = { code, at };
+  send(command, { code, at: at || null });
+}
+
 function codeInput(props) {
   const plain = { type: "text", autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
   return h("input.code-input", { ...plain, maxlength: 100, ...props });
 }
 
 function joinTable(nearby) {
-  const enter = ({ code, at }, button) =>
-    send(button?.value ?? "join", { code: code.value.trim(), at: at.value.trim() || null });
+  const enter = ({ code, at }, button) => knock(button?.value ?? "join", code.value.trim(), at.value.trim());
   return h(
     "section.panel.blue",
     h("h2", icon("wifi"), _("Join a table")),
@@ -106,15 +113,16 @@ function joinTable(nearby) {
       h(
         "label.field",
         h("span", _("Table code")),
-        codeInput({ name: "code", required: true, placeholder: "7-tiger-lemon" }),
+        codeInput({ name: "code", value: tried.code, required: true, placeholder: "7-tiger-lemon" }),
       ),
       h(
         "details",
+        { open: Boolean(tried.at) },
         h("summary", _("Table not found?")),
         h(
           "label.field",
           h("span", _("The address that its lobby shows")),
-          codeInput({ name: "at", placeholder: "192.168.1.20:4567" }),
+          codeInput({ name: "at", value: tried.at, placeholder: "192.168.1.20:4567" }),
         ),
       ),
       h(
@@ -151,7 +159,7 @@ function askForWords({ number, address, started }, opener) {
       .trim()
       .replace(/^\d+[\s-]*/, "")
       .replace(/\s+/g, "-")}`;
-    send(started ? "watch" : "join", { code, at: address });
+    knock(started ? "watch" : "join", code, address);
   };
   openDialog(function codeWords() {
     const input = codeInput({ name: "words", required: true, autofocus: true, placeholder: "tiger-lemon" });

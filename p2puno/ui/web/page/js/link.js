@@ -54,6 +54,8 @@ async function hangUp(gone) {
 }
 
 export function send(command, fields = {}) {
+  // A name is sent when its field loses the focus, and Safari's buttons don't take it.
+  if (command !== "settings" && document.activeElement.id === "name") document.activeElement.blur();
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ command, ...fields }));
   else toast(_("Not connected just now. Try again in a moment."));
 }

@@ -1,12 +1,13 @@
 // The lobby: the code, who is here, the rules, and lent seats.
 
-import { botLevels, nameField, select } from "./controls.js";
+import { botLevels, copyButton, nameField, select } from "./controls.js";
 import { h } from "./dom.js";
 import { _, listed, ngettext } from "./i18n.js";
+import { linkButton, seatLink } from "./lending.js";
 import { changeSettings, send } from "./link.js";
 import { avatar, icon, iconButton } from "./pictures.js";
 import { pickRules, presetLabel } from "./rules.js";
-import { openDialog, state, toast } from "./state.js";
+import { openDialog, state } from "./state.js";
 import { fairness } from "./table/fairness.js";
 
 export function lobby(place) {
@@ -33,15 +34,6 @@ export function lobby(place) {
   );
 }
 
-function copyButton(text, label) {
-  const copy = () =>
-    navigator.clipboard.writeText(text).then(
-      () => toast(_("Copied.")),
-      () => toast(text),
-    );
-  return navigator.clipboard && iconButton("copy", label, copy);
-}
-
 function invitation({ code, addresses }) {
   return h(
     "section.invitation",
@@ -66,24 +58,14 @@ function welcome() {
   );
 }
 
-function lentSeat({ id, url }) {
-  return h(
-    "section.panel.wide.lent",
-    { key: id, mounted: (panel) => panel.scrollIntoView({ block: "nearest" }) },
-    h("img.qr", { src: state.words.qr[id], alt: _("QR code of the link to this seat") }),
-    h(
-      "div",
-      h("h2", _("Scan this with the phone")),
-      h("p", _("It must be on the same Wi-Fi. The link opens one seat, so show it to one person only.")),
-      h("p.link", h("code", url), copyButton(url, _("Copy the link"))),
-      h(
-        "p.caution",
-        icon("eye"),
-        _("Your machine runs that seat and can see its hand. The link is plain HTTP on this network."),
-      ),
-      h("button.button.small.plain", { onclick: () => send("remove", { id }) }, _("Take the seat back")),
-    ),
+function lentSeat(seat) {
+  const takeBack = h(
+    "button.button.small.plain",
+    { onclick: () => send("remove", { id: seat.id }) },
+    _("Take the seat back"),
   );
+  const props = { key: seat.id, mounted: (panel) => panel.scrollIntoView({ block: "nearest" }) };
+  return h("section.panel.wide.lending", props, seatLink(seat, takeBack));
 }
 
 function attendees({ attendees, players, can_add }) {
@@ -130,6 +112,7 @@ function attendee({ id, person, agreed, you, removable }, index) {
       person ? keeper && h("small", keeper) : h("small", _("bot")),
       !agreed && h("small.pending", _("Has yet to agree to the rules")),
     ),
+    linkButton(id, name),
     removable && !you && iconButton("close", _("Remove {name}", { name }), () => send("remove", { id })),
   );
 }

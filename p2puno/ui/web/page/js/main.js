@@ -6,7 +6,6 @@ import { patch } from "./dom.js";
 import { frame } from "./frame.js";
 import { speak } from "./i18n.js";
 import { connect } from "./link.js";
-import { cardUrl } from "./pictures.js";
 import { change, onChange, state, toast } from "./state.js";
 import { animate, snapshot } from "./table/effects.js";
 import { keepFocus, onKey } from "./table/keys.js";
@@ -19,11 +18,16 @@ function draw() {
   callAttention();
 }
 
-// A notice outlasts a refresh in the node, but is shown only once in each tab.
-function showNotice(notice) {
-  const mark = notice && `${location.pathname} ${notice.id}`;
-  if (!mark || sessionStorage.getItem("notice") === mark) return;
-  sessionStorage.setItem("notice", mark);
+/** The node keeps its last notice, which a refresh or a new tab should not bring up again. */
+function showNotice(notice, shownHere) {
+  if (!notice || notice.id === shownHere?.id) return;
+  const mark = `${location.pathname.slice(0, 6)} ${notice.id}`;
+  try {
+    if (shownHere === undefined && localStorage.getItem("notice") === mark) return;
+    localStorage.setItem("notice", mark);
+  } catch {
+    // The browser is set to store nothing.
+  }
   toast(notice.text, "problem");
 }
 
@@ -32,12 +36,12 @@ function show({ screen, words }) {
   const moved = old?.type !== place.type || old.id !== place.id;
   const before = snapshot();
   Object.assign(state, { screen, words, link: "open" });
-  if (moved) Object.assign(state, { dialog: null, chatOpen: false, toast: null });
+  if (moved) Object.assign(state, { dialog: null, chatOpen: false });
   forgetStaleChoices(moved);
   hearChat(oldWords?.chat);
   draw();
   if (moved) scrollTo(0, 0);
-  showNotice(words.notice);
+  showNotice(words.notice, oldWords?.notice);
   if (place.type !== "table") return;
   if (!moved) animate(old, before);
   if (place.turn_id !== null && place.turn_id !== old?.turn_id) announce(words.prompt);
@@ -48,10 +52,6 @@ const RECEIVERS = {
   phrases(phrases) {
     speak(phrases.language, phrases.catalog);
     state.phrases = phrases;
-    // Decoded now, so that no card flies in blank.
-    state.preloaded = Object.keys(phrases.cards).map((face) =>
-      Object.assign(new Image(), { src: cardUrl(face) }),
-    );
   },
   refused: ({ text }) => toast(text, "problem"),
   pulse() {},

@@ -3,6 +3,7 @@
 import { languagePicker } from "./controls.js";
 import { h } from "./dom.js";
 import { _ } from "./i18n.js";
+import { showLink } from "./lending.js";
 import { send } from "./link.js";
 import { icon, iconButton } from "./pictures.js";
 import { change, closeDialog, openDialog, state } from "./state.js";
@@ -64,6 +65,15 @@ function leavingLobby() {
   };
 }
 
+function linkAgain(seat, name) {
+  return h(
+    "button.button",
+    { onclick: () => showLink(seat, name) },
+    icon("phone"),
+    _("Phone link: {name}", { name }),
+  );
+}
+
 export function menu() {
   const { place, guest } = state.screen;
   const quit = () => {
@@ -77,6 +87,7 @@ export function menu() {
       place.type === "table" &&
         place.code &&
         h("p", _("Anybody with the table code can watch:"), " ", h("code", place.code)),
+      place.type === "table" && place.lent.map(({ id }) => linkAgain(id, state.words.names[id])),
       h("button.button", { onclick: () => openDialog(fairness) }, icon("shield"), _("Why the deal is fair")),
       h("button.button", { onclick: () => openDialog(keyHelp) }, _("Playing by keyboard")),
       !guest && way(_("Quit p2puno"), _("An unfinished match is saved, and you can resume it later."), quit),

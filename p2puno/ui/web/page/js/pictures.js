@@ -11,7 +11,7 @@ function url(name, draw) {
 }
 
 /** A card's back when `face` is null. */
-export function cardUrl(face) {
+function cardUrl(face) {
   return url(face, () => (face ? cardSvg(face) : backSvg()));
 }
 

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { _, listed, ngettext } from "../i18n.js";
+import { showLink } from "../lending.js";
 import { send } from "../link.js";
 import { icon, iconButton } from "../pictures.js";
 import { change, state } from "../state.js";
@@ -28,6 +29,7 @@ export function holdUps(place) {
     "div.banners",
     { "aria-live": "polite" },
     place.players.map(({ left }, seat) => left === "cheated" && live && cheated(place, seat)),
+    live && place.lent.filter(({ id, taken }) => !taken && !place.players[id].left).map(unscanned),
     live && (place.overdue.length ? overdue(place) : place.paused && paused(place)),
     live && place.votable.filter((seat) => !place.overdue.includes(seat)).map((seat) => idle(place, seat)),
   );
@@ -45,6 +47,18 @@ function cheated({ id }, seat) {
     _("The proof is in the transcript, and the match goes on."),
   ];
   return !dismissed.has(key) && banner(key, "warning", text, iconButton("close", _("Close"), dismiss));
+}
+
+/** After a resume, a guest's old link opens nothing. */
+function unscanned({ id }) {
+  const name = state.words.names[id];
+  const text = _("{name} needs a new link to get back to the table.", { name });
+  return banner(
+    `guest ${id}`,
+    "phone",
+    text,
+    button(_("Show the QR code"), () => showLink(id, name)),
+  );
 }
 
 function overdue({ overdue }) {

@@ -28,8 +28,10 @@ export function tableHeading({ view }) {
 
 export function table(place) {
   const { view } = place;
-  const over = Boolean(place.round_result || place.match_result || place.ending);
   const watching = view.seat === null;
+  // Nobody waits for a spectator, who can read the scores during the shuffle.
+  const scored = place.round_result && (watching || view.phase !== "dealing");
+  const over = Boolean(scored || place.match_result || place.ending);
   const flags = { "my-turn": isMyTurn(place), watching, crowded: place.players.length > 6 };
   return h(
     "main.table",

@@ -1,0 +1,57 @@
+"""Real nodes, each its own process, and a person who plays on their pages by clicking."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+from playwright.sync_api import TimeoutError as MissedClick
+
+CORNER = {"x": 12, "y": 22}
+CLICK_MS = 3000
+
+
+@contextmanager
+def node(home, *arguments):
+    """The URL of the page of `p2puno ARGUMENTS`."""
+    command = [sys.executable, "-m", "p2puno", *arguments, "--ui", "web", "--home", str(home)]
+    surroundings = os.environ | {"BROWSER": "true", "P2PUNO_BIND": "127.0.0.1"}
+    with subprocess.Popen(command, env=surroundings, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield next(word for line in process.stdout for word in line.split() if word.startswith("http://"))
+            assert process.poll() in (None, 0)
+        finally:
+            process.kill()
+
+
+def place(page):
+    """What the page was last told."""
+    return next(told["screen"]["place"] for told in reversed(page.received) if told["type"] == "screen")
+
+
+def click(page, selector, **how):
+    """Whether the click was made: a bot may move first, and what was to be clicked is then gone."""
+    with suppress(MissedClick):
+        page.locator(selector).first.click(timeout=CLICK_MS, **how)
+        return True
+    return False
+
+
+def take_turn(page, *, call_uno):
+    """Make whichever move the table waits for, a wild for preference."""
+    table = place(page)
+    view = table["view"]
+    cards = sorted({move["card"] for move in view["legal"] if "card" in move}, key=lambda face: "-" in face)
+    if page.locator("#picker").count():
+        click(page, "#picker .choice")
+    elif cards:
+        if call_uno and page.locator("#uno[aria-pressed=false]").count():
+            click(page, "#uno")
+        click(page, f".playable[data-face={cards[0]}]", position=CORNER)
+    else:
+        click(page, "#ready, .actions button")
+
+
+def awaited(page):
+    table = place(page)
+    return table["type"] == "table" and table["turn_id"] is not None and not table["moving"]

@@ -1,0 +1,170 @@
+"""Two nodes, a bot, a guest's phone and a late spectator play through real clicks."""
+
+import json
+import re
+import time
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from p2puno.engine.cards import FACES
+from p2puno.text import card_name
+from tests.ui.web.clients import Feed, get, lets_in
+from tests.ui.web.playing import awaited, click, node, place, take_turn
+
+GIVE_UP_SECONDS = 600
+SPELLINGS = {face: face for face in FACES} | {card_name(face): face for face in FACES if "-" in face}
+CARD = re.compile(r'"(wild4?|blank)"(?<!"blanks": "wild")|\b((?:red|green|blue|yellow)[- ](?:Draw Two|\w+))')
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def cards_in(value):
+    """Every card that is named anywhere, as data or in a sentence."""
+    text = re.sub(r'"why": "\w+"', "", json.dumps(value))
+    return {SPELLINGS.get(wild or colored) for wild, colored in CARD.findall(text)} - {None}
+
+
+def check_secrecy(page, name):
+    """A page hears of no card but those that everybody has seen and those of its own hand."""
+    public, hand, checked = {}, None, 0
+    for told in page.received:
+        table = told.get("screen", {}).get("place", {})
+        if table.get("type") != "table":
+            continue
+        view, seen = table["view"], public.setdefault(table["id"], set())
+        if name is None:
+            assert (view["seat"], view["hand"], view["legal"]) == (None, [], [])
+        else:
+            assert table["players"][view["seat"]]["name"] == name
+        for event in table["events"]:
+            seen |= cards_in([event.get(field) for field in ("card", "flipped", "hands")])
+        assert cards_in(told) <= seen | set(view["hand"])
+        if view["awaited"] and name:
+            assert len(view["hand"]) == view["counts"][view["seat"]]
+        # The proofs of the scoring show whose hand it really was.
+        if (result := table["round_result"]) and name and view["phase"] != "dealing":
+            hand = result["hands"][view["seat"]]
+            assert view["hand"] == hand
+        checked += 1
+    assert checked and (hand is not None or name is None)
+
+
+def refresh_in_mid_turn(page):
+    def shown():
+        return page.locator(".held").evaluate_all("cards => cards.map((card) => card.dataset.face)")
+
+    before = shown()
+    page.reload()
+    expect(page.locator(".my-turn")).to_be_visible()
+    assert shown() == before != []
+
+
+def play_match(pages, done):
+    """Play to the end, forgetting UNO until somebody has been caught. `done` gathers what has happened."""
+    deadline = time.monotonic() + GIVE_UP_SECONDS
+    while not all(place(page).get("ending") for page in pages):
+        assert time.monotonic() < deadline, [place(page) for page in pages]
+        pages[0].wait_for_timeout(40)
+        catcher = next((page for page in pages if place(page)["view"]["catchable"]), None)
+        if catcher and "catch" not in done:
+            click(catcher, ".catch")
+        elif page := next(filter(awaited, pages), None):
+            # Only a catch could change this hand meanwhile.
+            if "refresh" not in done and not catcher:
+                refresh_in_mid_turn(page)
+                done.add("refresh")
+            take_turn(page, call_uno="catch" in done)
+        table = place(pages[0])
+        people = {seat for seat, player in enumerate(table["players"]) if player["person"]}
+        for event in (event for event in table["events"] if event.get("seat") in people):
+            if event["event"] == "catch" and event["target"] in people:
+                done.add("catch")
+            if event["event"] == "play":
+                done.add(table["players"][event["seat"]]["name"])
+                done.add("wild" if event["color"] else "plain")
+
+
+def test_a_family_plays(visit, tmp_path):
+    rules = ["--set", "hand_size=2", "--set", "rounds=1", "--set", "blanks=wild"]
+    with ExitStack() as nodes:
+        ola = visit(nodes.enter_context(node(tmp_path / "ola", "host", "--name", "Ola", *rules)))
+        code = ola.locator("#code").inner_text()
+        address = place(ola)["addresses"][0]
+
+        marek = visit(nodes.enter_context(node(tmp_path / "marek")))
+        marek.get_by_label("Your name").fill("Marek")
+        marek.get_by_label("Table code").fill(code)
+        marek.get_by_text("Table not found?").click()
+        marek.get_by_label("The address that its lobby shows").fill(address)
+        button(marek, "Join").click()
+        expect(ola.locator(".attendees")).to_contain_text("Marek")
+
+        button(ola, "Add a bot").click()
+        button(ola, "Lend a seat to a phone").click()
+        link = ola.locator(".lent code").inner_text()
+        zosia = visit(link, phone=True)
+        expect(zosia.locator(".caution")).to_contain_text("Ola is lending you this seat")
+        zosia.get_by_label("Your name").fill("Zosia")
+        button(zosia, "I agree").tap()
+        expect(marek.locator(".attendees")).to_contain_text("Ola runs the seat of Zosia")
+
+        # A guest's link is no way to the lender's seat, and the lender's is not to be had from the LAN.
+        owner, guest = urlsplit(ola.url), urlsplit(link)
+        assert not lets_in(owner._replace(path=guest.path).geturl())
+        assert not lets_in(guest._replace(path=owner.path).geturl())
+        assert not lets_in(link, origin="http://other.test")
+        with Feed(link) as feed:
+            feed.send({"command": "quit"})
+            while not feed.next("screen")["words"]["notice"]:
+                pass
+
+        if place(marek)["must_agree"]:
+            button(marek, "I agree").click()
+        button(ola, "Start the match").click()
+        players = [ola, marek, zosia]
+        for page in players:
+            expect(page.locator(".held").first).to_be_visible()
+
+        watcher = visit(nodes.enter_context(node(tmp_path / "watcher", "watch", code, "--at", address)))
+        expect(watcher.locator("#discards[data-top]")).to_be_visible()
+        marek.get_by_label("Message").fill("<b>hello</b>")
+        button(marek, "Send").click()
+        expect(ola.locator(".lines")).to_contain_text("Marek <b>hello</b>")
+        zosia.locator("#chat-button").tap()
+        button(zosia, "🎉").tap()
+        expect(marek.locator(".lines")).to_contain_text("Zosia 🎉")
+
+        done = set()
+        play_match(players, done)
+        expect(watcher.locator("#results.final")).to_be_visible()
+        assert place(watcher)["match_result"] == place(ola)["match_result"] == place(zosia)["match_result"]
+        assert get(f"{link}audit/{place(ola)['id']}").status == 404
+
+        button(marek, "Audit").click()
+        expect(marek.locator(".verdict.valid")).to_be_visible()
+        marek.keyboard.press("Escape")
+        with marek.context.expect_page() as opened:
+            marek.get_by_role("link", name="Replay").click()
+        expect(opened.value.get_by_text("Zosia").first).to_be_visible()
+        opened.value.close()
+
+        while True:
+            finished = place(ola)["id"]
+            for page in players:
+                if place(page).get("id") == finished and place(page)["can_rematch"]:
+                    click(page, "#rematch")
+            for page in players:
+                expect(page.locator(".board:not([inert]) .held").first).to_be_visible()
+                assert place(page)["id"] != finished
+            if done >= {"wild", "catch", "refresh", "Zosia"}:
+                break
+            play_match(players, done)
+
+        for page, name in ((ola, "Ola"), (marek, "Marek"), (zosia, "Zosia"), (watcher, None)):
+            check_secrecy(page, name)
+        for page in (*players, watcher):
+            page.close()
