@@ -4,7 +4,8 @@ from typing import Generic
 
 from p2puno.ledger.chain import Chain, R
 from p2puno.ledger.history import Link
-from p2puno.ledger.records import Header, Note, Ordinary, Seal, Sealed, Step, TwoNotes, TwoSeals
+from p2puno.ledger.messages import Proposal
+from p2puno.ledger.records import Header, Note, Ordinary, Regroup, Seal, Sealed, Step, TwoNotes, TwoSeals
 from p2puno.ledger.signing import Roster
 
 
@@ -39,6 +40,10 @@ class Ballot(Generic[R]):
             self.seals[item.seat] = item
         return None
 
+    def choose(self, step: Step, chain: Chain[R], own: Seal) -> None:
+        self.choice = step, chain
+        self.seals[own.seat] = own
+
     @property
     def begun(self) -> bool:
         return any(note.payload for note in self.notes.values())
@@ -61,6 +66,10 @@ class Ballot(Generic[R]):
     def ordinary_step(self) -> Ordinary:
         notes = [self.notes[seat] for seat in self.header.members]
         return Ordinary(self.header, tuple((note.seat, note.payload) for note in notes if note.payload))
+
+    def proposal(self, step: Regroup) -> Proposal:
+        sealed = sorted(self.seals.keys() - set(self.without_seal))
+        return Proposal(step, tuple((seat, self.seals[seat].signature) for seat in sealed))
 
     def fully_sealed(self) -> Link[R] | None:
         if self.choice is None or self.without_seal:

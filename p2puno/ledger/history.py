@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from p2puno.ledger.chain import RECENT_STEPS, Chain, R
 from p2puno.ledger.messages import Status
-from p2puno.ledger.records import Regroup, Sealed
+from p2puno.ledger.records import Departure, Regroup, Sealed
 
 
 class Link(Struct, Generic[R], frozen=True):
@@ -31,6 +31,19 @@ class History(Generic[R]):
         self._chains[link.chain.tip] = link.chain
         self._loose[link.chain.tip] = link
 
+    @property
+    def crowded(self) -> bool:
+        return len(self._loose) >= RECENT_STEPS
+
+    def departure(self, seat: int, chain: Chain[R]) -> Departure | None:
+        """How that seat left this chain, if it did."""
+        links, at = list(self._exits.get(seat, ())), chain.tip
+        while link := self._loose.get(at):
+            links.append(link)
+            at = link.chain.header.parent
+        regroups = [link.sealed.step for link in links if isinstance(link.sealed.step, Regroup)]
+        return next((d for step in regroups for d in step.departures if d.seat == seat), None)
+
     def path_to(self, chain: Chain[R]) -> list[Link[R]] | None:
         """The steps from the final tip to this chain's, or None if it does not contain the final tip."""
         path = []
@@ -49,6 +62,8 @@ class History(Generic[R]):
 
     def best(self, seat: int) -> Chain[R]:
         """The highest chain that contains the final tip and still has this seat."""
+        if not self._loose:
+            return self.tip
         chains = [link.chain for link in self.ahead() if seat in link.chain.members]
         return max([self.tip, *chains], key=lambda chain: chain.rank)
 
@@ -57,6 +72,10 @@ class History(Generic[R]):
         self._loose.pop(link.chain.tip, None)
         self._final = [kept for kept in (*self._final, link) if kept.chain.tip in self.tip.recent]
         if isinstance(link.sealed.step, Regroup):
+            # A seat may be in a higher epoch than the regroup that left it out, but not than those after it.
+            for seat, links in self._exits.items():
+                if links[-1].chain.tip == link.chain.header.parent and len(links) < RECENT_STEPS:
+                    self._exits[seat] = [*links, link]
             for departure in link.sealed.step.departures:
                 self._exits[departure.seat] = self._final
         known = self._chains | {link.chain.tip: link.chain}
@@ -77,8 +96,13 @@ class History(Generic[R]):
             link.sealed
             for link in links
             if link.chain.tip not in status.ahead
-            and (link.chain.header.height > status.tip_height or link.chain.header.epoch > status.tip_epoch)
+            and (
+                link.chain.header.height > status.tip_height
+                or link.chain.header.epoch > status.tip_epoch
+                or seat not in link.chain.members
+            )
         ]
 
-    def loose_tips(self) -> tuple[bytes, ...]:
-        return tuple(self._loose)[-RECENT_STEPS:]
+    def loose_tips(self, seat: int) -> tuple[bytes, ...]:
+        """Those that have this seat. For the others it matters who sends them, so they may come again."""
+        return tuple(tip for tip, link in self._loose.items() if seat in link.chain.members)[-RECENT_STEPS:]

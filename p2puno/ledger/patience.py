@@ -68,6 +68,12 @@ class Patience:
     def give_up(self, seats: Iterable[int]) -> None:
         self._given_up |= self._overdue(seats)
 
+    def write_off(self, seats: Iterable[int]) -> None:
+        """Give these up at once, without asking."""
+        for seat in seats:
+            self._debt_seconds[seat] = self._grace_seconds
+            self._given_up.add(seat)
+
     def given_up(self, members: Iterable[int]) -> set[int]:
         overdue = self._overdue(members)
         return overdue & self._given_up if self._asks else overdue
@@ -81,6 +87,8 @@ class Patience:
 
         This peer goes along with such a majority, which could otherwise leave it out as well.
         """
+        if not any(status.overdue or status.votes for status in self.statuses.values()):
+            return set()
         wishes = {seat: {*status.overdue, *status.votes} for seat, status in self._fresh(members)}
         wishes[self._seat] = self.given_up(members) | self.votes
         return {

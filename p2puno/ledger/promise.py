@@ -37,5 +37,14 @@ class Promise(Packed, frozen=True):
         once it is no longer counted, the rest could form a second one."""
         return all(epoch <= tip.epoch or members == tip.members for epoch, members in self.regroups)
 
+    def yields_to(self, regroup: Header, teller: int) -> bool:
+        """Should this peer take itself to be out, now that `teller` has shown it a regroup without it?
+
+        Not while a later one that it sealed may be final elsewhere. That can't be if the teller, for whom
+        this one is final, belongs to both, or if rule 4 kept this one's members from sealing the other.
+        """
+        both = [set(members) & set(regroup.members) for e, members in self.regroups if e > regroup.epoch]
+        return all(teller in seats or 2 * len(seats) < len(regroup.members) for seats in both)
+
 
 decode_promise: Decoder[Promise] = Decoder(Promise)

@@ -4,23 +4,17 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Generic
 
 from p2puno.ledger.chain import Chain, R, majority
+from p2puno.ledger.grounds import Grounds
 from p2puno.ledger.history import History
+from p2puno.ledger.pacing import Pacing
 from p2puno.ledger.patience import Patience
 from p2puno.ledger.promise import Promise
-from p2puno.ledger.records import (
-    Departure,
-    Evidence,
-    FalseNote,
-    Goodbye,
-    Header,
-    Regroup,
-    accused,
-)
+from p2puno.ledger.records import Departure, Header, Regroup, Step
 
 MAX_EPOCH_JUMP = 2**20
 """Keeps a liar from using up the epochs."""
-PROPOSER_PAUSE_SECONDS = 1.0
-"""Between two regroups of one proposer, so that a liar can't dodge what it owes by regrouping."""
+FAR_EPOCH_JUMP = 2**10
+"""Honest members get this far apart only by following a liar."""
 FIRST_BACKOFF_SECONDS = 0.4
 LONGEST_BACKOFF_SECONDS = 8.0
 
@@ -31,40 +25,32 @@ class Regrouping(Generic[R]):
         seat: int,
         history: History[R],
         patience: Patience,
+        grounds: Grounds[R],
         promise: Promise,
         entropy: Callable[[int], bytes],
     ) -> None:
         self._seat = seat
         self._history = history
         self._patience = patience
+        self._grounds = grounds
         self._entropy = entropy
         self.promise = promise
-        self.grounds: dict[int, Goodbye | Evidence] = {}
-        """Checked, against each seat."""
-        self._sealed_at: dict[int, float] = {}
+        self._pacing = Pacing()
         self._attempts = 0
-        self._propose_at: float | None = None
+        self.propose_at: float | None = None
 
     @property
     def epoch(self) -> int:
         """The highest in which this peer may have signed."""
         return max(self.promise.epoch, self._history.tip.header.epoch)
 
-    def hold(self, grounds: Goodbye | Evidence) -> None:
-        self.grounds[grounds.seat if isinstance(grounds, Goodbye) else accused(grounds)] = grounds
+    @property
+    def base(self) -> Chain[R]:
+        return self._history.best(self._seat)
 
-    def proven(self, base: Chain[R]) -> dict[int, Departure]:
-        """The departures that this peer could justify in a regroup on that chain."""
-        found = {}
-        for seat, grounds in self.grounds.items():
-            if seat not in base.members or seat == self._seat:
-                continue
-            if isinstance(grounds, Goodbye):
-                if grounds.tip in base.recent:
-                    found[seat] = Departure(seat, "goodbye", grounds)
-            elif not isinstance(grounds, FalseNote) or grounds.note.header == base.next_header:
-                found[seat] = Departure(seat, "cheated", grounds)
-        return found
+    @property
+    def _known_epoch(self) -> int:
+        return max(self.epoch, self.base.header.epoch)
 
     def enough(self, base: Chain[R], members: Collection[int], proven: Collection[int]) -> bool:
         """Rule 4."""
@@ -72,19 +58,19 @@ class Regrouping(Generic[R]):
         counted = [seat for seat in base.members if seat not in uncounted]
         return majority(members, counted) and self.promise.permits(members, base.header.epoch, uncounted)
 
-    def may_seal(self, step: Regroup, now: float) -> Chain[R] | None:
+    def may_seal(self, step: Regroup, sender: int, now: float) -> Chain[R] | None:
         """The chain that the regroup builds on, if this peer's own rules let it seal."""
         header = step.header
         base = self._history.chain_at(header.parent)
         if base is None or self._seat not in header.members:
             return None
-        if not self._is_new(header.epoch) or not self._contains_tip(base):
+        if not self.is_new(header.epoch) or header.epoch > self._known_epoch + MAX_EPOCH_JUMP:
             return None
-        if now < self._sealed_at.get(base.proposer(header.epoch), -1e9) + PROPOSER_PAUSE_SECONDS:
+        if not self._contains_tip(base) or self._sponsor(header, sender, now) is None:
             return None
         proven = {departure.seat for departure in step.departures if departure.grounds is not None}
         unproven = {departure.seat for departure in step.departures} - proven
-        known = self.proven(base)
+        known = self._grounds.proven(base)
         counted = [seat for seat in base.members if seat not in proven]
         willing = self._patience.given_up(counted) | self._patience.votes | self._patience.unwanted(counted)
         acceptable = (
@@ -94,57 +80,61 @@ class Regrouping(Generic[R]):
         )
         return base if acceptable else None
 
-    def _is_new(self, epoch: int) -> bool:
+    def is_new(self, epoch: int) -> bool:
         """Rule 1."""
-        return self.epoch < epoch <= max(self.epoch, self._base().header.epoch) + MAX_EPOCH_JUMP
+        return epoch > self.epoch
 
     def _contains_tip(self, base: Chain[R]) -> bool:
         """Rule 2."""
         return self._history.path_to(base) is not None
 
-    def _base(self) -> Chain[R]:
-        return self._history.best(self._seat)
+    def _sponsor(self, header: Header, sender: int, now: float) -> int | None:
+        """On whose word this peer would join. One who passes a proposal on has left the old epoch too."""
+        seats = self._history.tip.proposer(header.epoch), sender
+        return next((seat for seat in seats if self._pacing.allows(seat, now)), None)
 
-    def sealed(self, header: Header, now: float) -> None:
-        tip = self._history.tip
-        self.promise = self.promise.sealing(header, tip.header.epoch)
-        self._sealed_at[tip.proposer(header.epoch)] = now
+    def sealed(self, header: Header, sender: int | None, now: float) -> None:
+        """`sender` is None for this peer's own proposal."""
+        if sender is not None and (sponsor := self._sponsor(header, sender, now)) is not None:
+            self._pacing.heed(sponsor, now, far=header.epoch > self._known_epoch + FAR_EPOCH_JUMP)
+        self.promise = self.promise.sealing(header, self._history.tip.header.epoch)
         self._attempts += 1
-        self._propose_at = None
+        self.propose_at = None
 
-    def succeeded(self) -> None:
+    def became_final(self, step: Step) -> None:
         self._attempts = 0
-        self._propose_at = None
-
-    @property
-    def deadline(self) -> float | None:
-        return self._propose_at
+        self.propose_at = None
+        if isinstance(step, Regroup):
+            self._pacing.regrouped()
+        else:
+            self._pacing.played()
 
     def proposal(self, settled: bool, now: float) -> Regroup | None:
         """A regroup to propose, once one has been called for throughout a random back-off."""
-        base = self._base()
-        departures = self._departures(base, settled)
+        base = self.base
+        # This peer can't seal what such a member proposes, so it has to climb towards it.
+        lagging = bool(self._leaders(base.members, self._known_epoch + MAX_EPOCH_JUMP, now))
+        departures = self._departures(base, settled and not lagging)
         if departures is None:
-            self._propose_at = None
+            self.propose_at = None
             return None
-        if self._propose_at is None:
-            self._propose_at = now + self._backoff_seconds()
-        if now < self._propose_at:
+        if self.propose_at is None or (lagging and self.propose_at > now + FIRST_BACKOFF_SECONDS):
+            self.propose_at = now + self._backoff_seconds(0 if lagging else self._attempts)
+        if now < self.propose_at:
             return None
-        self._propose_at = None
         members = tuple(seat for seat in base.members if seat not in departures)
-        header = Header(self._next_epoch(base, members), base.header.height + 1, base.tip, members)
+        header = Header(self._next_epoch(base, members, now), base.header.height + 1, base.tip, members)
         return Regroup(header, tuple(departures[seat] for seat in sorted(departures)))
 
-    def _backoff_seconds(self) -> float:
+    def _backoff_seconds(self, attempts: int) -> float:
         chance = self._entropy(1)[0] / 256
-        if self._attempts == 0:
+        if attempts == 0:
             return FIRST_BACKOFF_SECONDS * chance
-        return min(LONGEST_BACKOFF_SECONDS, 2.0 ** min(self._attempts, 8)) * (1 + chance) / 2
+        return min(LONGEST_BACKOFF_SECONDS, 2.0 ** min(attempts, 8)) * (1 + chance) / 2
 
     def _departures(self, base: Chain[R], settled: bool) -> Mapping[int, Departure] | None:
         patience = self._patience
-        proven = self.proven(base)
+        proven = self._grounds.proven(base)
         counted = [seat for seat in base.members if seat not in proven]
         unwanted = patience.unwanted(counted)
         if settled and not proven and not unwanted:
@@ -162,8 +152,19 @@ class Regrouping(Generic[R]):
                 }
         return None
 
-    def _next_epoch(self, base: Chain[R], members: Collection[int]) -> int:
-        own = max(self.epoch, base.header.epoch)
+    def _leaders(self, members: Collection[int], above: int, now: float) -> dict[int, int]:
+        """The epochs above that one which members claim, of those whose word this peer would take now."""
+        return {
+            seat: status.epoch
+            for seat, status in self._patience.statuses.items()
+            if status.epoch > above and seat in members and self._pacing.allows(seat, now)
+        }
+
+    def _next_epoch(self, base: Chain[R], members: Collection[int], now: float) -> int:
+        own, seats = self._known_epoch, len(base.roster.identities)
         claimed = [status.epoch for seat, status in self._patience.statuses.items() if seat in members]
-        above = min(max([own, *claimed]), own + MAX_EPOCH_JUMP // 2) + 1
-        return above + (self._seat - above) % len(base.roster.identities)
+        highest = max([own, *(epoch for epoch in claimed if epoch <= own + FAR_EPOCH_JUMP // 2)])
+        for seat, epoch in self._leaders(members, own + FAR_EPOCH_JUMP // 2, now).items():
+            self._pacing.heed(seat, now, far=True)
+            highest = max(highest, min(epoch, own + MAX_EPOCH_JUMP - seats))
+        return highest + 1 + (self._seat - highest - 1) % seats

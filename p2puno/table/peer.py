@@ -128,7 +128,9 @@ class Peer:
         if offer := self._offer:
             for link in output.final:
                 self._follow(offer, link)
-            if not offer.done and self.ledger.ending:
+            # A move that went out before a goodbye may yet be made, until the others have let this seat go.
+            open_ended = offer.notes and self.ledger.ending == "left" and not self.ledger.departure
+            if not offer.done and self.ledger.ending and not open_ended:
                 offer.settle("too_late")
             self._judge(offer)
         return output

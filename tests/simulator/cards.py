@@ -3,6 +3,7 @@
 from p2puno.crypto.group import G, mul, split
 from p2puno.crypto.masking import unmask
 from p2puno.engine import needs
+from p2puno.engine.events import Played
 from p2puno.ledger.records import Decoder, Regroup
 from p2puno.table import duties
 from p2puno.table.moves import MoveNote
@@ -49,7 +50,9 @@ class Cards:
         rebuilding = isinstance(step, Regroup) or isinstance(before.game.need, needs.Rebuild)
         if rebuilding and before.game.round == after.game.round:
             old, new = self.hands(before), self.hands(after)
-            kept = all(old[seat].items() <= new[seat].items() for seat in link.chain.members)
+            # A play that was queued behind a penalty is made as soon as the pile is back.
+            played = {event.seat for event in after.events if isinstance(event, Played)}
+            kept = all(len(old[s].items() - new[s].items()) == (s in played) for s in link.chain.members)
             demand(kept, "durable", "a hand changed in a regroup or a rebuild")
 
     def _check_deck(self, referee):

@@ -44,6 +44,7 @@ class Machine:
         else:
             demand(False, "progress", f"seat {self.seat} never stops advancing")
         ledger = self.peer.ledger
+        demand(ledger.deadline > world.now, "progress", f"seat {self.seat} would spin on a past deadline")
         self.wake_at = min(ledger.deadline, self.person.wake_at)
         if ledger.ending != self.ending:
             self.ending = ledger.ending

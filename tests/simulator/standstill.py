@@ -24,9 +24,10 @@ def _proven(world, base):
     for machine in present(world):
         if machine.seat in base.members:
             for record in machine.disk.recover()[0]:
-                if not isinstance(record, Opened | Sealed):
-                    if not isinstance(record, FalseNote) or base.fault_shown(record):
-                        seats.add(accused(record))
+                if isinstance(record, Opened | Sealed):
+                    continue
+                if not isinstance(record, FalseNote) or base.fault_shown(record):
+                    seats.add(accused(record))
     return seats
 
 
@@ -64,5 +65,9 @@ def check_paused(world):
             tellers = [other.seat for other in here if seat not in other.peer.table.members]
             demand(not tellers, "progress", f"seat {seat} never learns from {tellers} that it is out")
         holdup = ledger.holdup
-        named = holdup.paused and any(world.machines[other] not in here for other in holdup.waiting_for)
+        # A peer can't see that another's seal on an unfinished regroup holds that one back.
+        bound = any(promise_of(m).regroups and m.peer.ledger.holdup.paused for m in here if m is not machine)
+        named = (holdup.paused or bound) and any(
+            world.machines[other] not in here for other in holdup.waiting_for
+        )
         demand(named, "progress", f"seat {seat} stands still and says {holdup}")

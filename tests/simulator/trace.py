@@ -33,7 +33,8 @@ def message(message):
             return (
                 f"status at {message.tip_epoch}.{message.tip_height} {message.tip[:2].hex()}"
                 f" epoch {message.epoch} ahead {len(message.ahead)} notes {_seats(message.notes)}"
-                f" seals {_seats(message.seals)} overdue {_seats(message.overdue)} votes {_seats(message.votes)}"
+                f" seals {_seats(message.seals)} overdue {_seats(message.overdue)}"
+                f" votes {_seats(message.votes)}"
             )
         case Note():
             return f"note {_place(message.header)} of {message.seat}, {len(message.payload)} bytes"

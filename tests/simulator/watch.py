@@ -141,7 +141,8 @@ class Watch:
         elif isinstance(message, Seal) and message.seat == seat:
             self._signs(seat, Seal, message.header, message.step)
         elif isinstance(message, Note) and message.seat == seat:
-            if self._signs(seat, Note, message.header, message.payload) and message.payload:
+            new = self._signs(seat, Note, message.header, message.payload)
+            if new and message.payload:
                 referee = self.table_of(seat).referee
                 self.cards.note(seat, message.payload, referee)
                 if referee.duty is None:

@@ -122,13 +122,19 @@ class World:
                 if verdict == "helped":
                     self.progress_at = self.now
         for machine in self.running:
-            demand(not machine.ending or not machine.person.offer, "moves", "a move is never settled")
+            demand(
+                machine.ending in (None, "left") or not machine.person.offer,
+                "moves",
+                "a move is never settled",
+            )
         self.watch.check_transcripts()
 
     def _judge_standstill(self, seconds):
         group = standstill.could_go_on(self)
         here = standstill.present(self)
         silent = [m for m in here if m.person.answer_seconds == NEVER]
+        if group and self._vote_on_liars(here):
+            return "helped"
         if group:
             if seconds < STANDSTILL_SECONDS:
                 return None
@@ -152,6 +158,16 @@ class World:
             if not machine.honest and not group:
                 machine.stop(None)
         return "helped"
+
+    def _vote_on_liars(self, here):
+        """Thinking about a move is not owing, so it takes a vote to be rid of a liar who never moves."""
+        voted = False
+        for machine in here:
+            for seat in self.plan.liars.intersection(machine.peer.table.referee.game.awaited):
+                if seat not in machine.peer.ledger.patience.votes and machine.peer.vote(seat) is None:
+                    self.reach("vote on a liar", machine.seat)
+                    voted = True
+        return voted
 
     def _holdups(self):
         return {machine.seat: machine.peer.ledger.holdup for machine in self.running}

@@ -1,0 +1,61 @@
+"""The goodbyes and the evidence that a peer has checked."""
+
+from collections.abc import Iterable
+from typing import Generic
+
+from p2puno.ledger.chain import Chain, R
+from p2puno.ledger.history import History
+from p2puno.ledger.output import Outbox
+from p2puno.ledger.records import Departure, Evidence, FalseNote, Goodbye, accused
+
+
+class Grounds(Generic[R]):
+    def __init__(
+        self, seat: int, history: History[R], outbox: Outbox[R], evidence: Iterable[Evidence]
+    ) -> None:
+        self._seat = seat
+        self._history = history
+        self._outbox = outbox
+        self._held: dict[int, Goodbye | Evidence] = {accused(item): item for item in evidence}
+
+    def proven(self, base: Chain[R]) -> dict[int, Departure]:
+        """The departures that this peer could justify in a regroup on that chain."""
+        found = {}
+        for seat, grounds in self._held.items():
+            if seat not in base.members or seat == self._seat:
+                continue
+            if isinstance(grounds, Goodbye):
+                if grounds.tip in base.recent:
+                    found[seat] = Departure(seat, "goodbye", grounds)
+            elif not isinstance(grounds, FalseNote) or grounds.note.header == base.next_header:
+                found[seat] = Departure(seat, "cheated", grounds)
+        return found
+
+    def take(self, grounds: Goodbye | Evidence) -> bool:
+        """Check what a member has sent. False if a costly check came to nothing."""
+        goodbye = isinstance(grounds, Goodbye)
+        seat = grounds.seat if isinstance(grounds, Goodbye) else accused(grounds)
+        base = self._history.best(self._seat)
+        held = self.proven(base).get(seat)
+        if seat == self._seat or seat not in base.members or (held and (goodbye or held.why == "cheated")):
+            return True
+        if isinstance(grounds, Goodbye):
+            if base.justifies(Departure(seat, "goodbye", grounds)):
+                self._held[seat] = grounds
+                self._outbox.send_to_all(grounds)
+            return True
+        if base.fault_shown(grounds):
+            self.accuse(grounds)
+            return True
+        return isinstance(grounds, FalseNote) and grounds.note.header != base.next_header
+
+    def accuse(self, evidence: Evidence) -> None:
+        seat, tip = accused(evidence), self._history.tip
+        held = self.proven(self._history.best(self._seat)).get(seat)
+        if tip.closed or (held and held.why == "cheated") or self._held.get(seat) == evidence:
+            return
+        self._held[seat] = evidence
+        # A transcript can show a note to be false only right after that note's parent.
+        if not isinstance(evidence, FalseNote) or evidence.note.header == tip.next_header:
+            self._outbox.output.records.append(evidence)
+        self._outbox.send_to_all(evidence)

@@ -1,0 +1,66 @@
+"""Keeping time: who owes what, and whom the table is waiting for."""
+
+from typing import Generic
+
+from msgspec import Struct
+
+from p2puno.ledger.chain import R
+from p2puno.ledger.grounds import Grounds
+from p2puno.ledger.patience import Patience
+from p2puno.ledger.regrouping import Regrouping
+from p2puno.ledger.sealing import Sealing
+
+
+class Holdup(Struct, frozen=True):
+    waiting_for: tuple[int, ...] = ()
+    paused: bool = False
+    """The others are too few to go on without them."""
+    undecided: tuple[int, ...] = ()
+    """Their grace time is over, and this peer's person has not said to go on."""
+
+
+class Timekeeper(Generic[R]):
+    def __init__(
+        self,
+        seat: int,
+        patience: Patience,
+        regrouping: Regrouping[R],
+        grounds: Grounds[R],
+        sealing: Sealing[R],
+    ) -> None:
+        self._seat = seat
+        self._patience = patience
+        self._regrouping = regrouping
+        self._grounds = grounds
+        self._sealing = sealing
+
+    def pass_time(self, seconds: float) -> Holdup:
+        """Hold these seconds against whoever owes something."""
+        patience, regrouping, base = self._patience, self._regrouping, self._regrouping.base
+        proven = self._grounds.proven(base)
+        counted = {seat for seat in base.members if seat not in proven}
+        absent = patience.absent(counted)
+        if base.closed:
+            # They have most likely finished and gone, and no regroup from here on is recorded.
+            patience.write_off(absent)
+        owing = absent | (self._owing(absent, base.referee.debtors) & counted) - {self._seat}
+        if not owing:
+            if self._sealing.settled:
+                patience.relax(seconds)
+            return Holdup()
+        # A peer that hears no majority may be the one who is cut off, so its clock stands still.
+        if regrouping.enough(base, counted - absent, proven):
+            patience.charge(owing, seconds)
+        waiting_for = absent | patience.late(owing)
+        paused = bool(waiting_for) and not regrouping.enough(base, counted - waiting_for, proven)
+        undecided = () if paused else sorted(patience.undecided(waiting_for))
+        return Holdup(tuple(sorted(waiting_for)), paused, tuple(undecided))
+
+    def _owing(self, absent: set[int], debtors: tuple[int, ...]) -> set[int]:
+        ballot = self._sealing.ballot
+        # While somebody is absent, the others can't be expected to finish the step.
+        if ballot is None or not absent.isdisjoint(ballot.header.members):
+            return set()
+        if ballot.choice:
+            return set(ballot.without_seal)
+        return set(ballot.without_note if ballot.begun else debtors)

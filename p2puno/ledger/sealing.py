@@ -1,0 +1,171 @@
+"""Everything that a peer signs: notes, seals and its goodbye."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic
+
+from msgspec import structs
+
+from p2puno.ledger.ballot import Ballot
+from p2puno.ledger.chain import Broken, Chain, Faults, R
+from p2puno.ledger.grounds import Grounds
+from p2puno.ledger.history import History, Link
+from p2puno.ledger.inbox import Inbox
+from p2puno.ledger.messages import Proposal
+from p2puno.ledger.output import Outbox
+from p2puno.ledger.records import Closing, FalseNote, Note, Ordinary, Regroup, Seal, encode, step_hash
+from p2puno.ledger.regrouping import Regrouping
+from p2puno.ledger.signing import Signer
+
+
+class Sealing(Generic[R]):
+    def __init__(
+        self,
+        signer: Signer,
+        history: History[R],
+        regrouping: Regrouping[R],
+        grounds: Grounds[R],
+        inbox: Inbox,
+        outbox: Outbox[R],
+        speak: Callable[[Chain[R]], bytes],
+        restarted: bool,
+    ) -> None:
+        self._signer = signer
+        self._seat = signer.seat
+        self._history = history
+        self._regrouping = regrouping
+        self._grounds = grounds
+        self._inbox = inbox
+        self._outbox = outbox
+        self._speak = speak
+        # It may have signed anything in these epochs, and has forgotten what.
+        self._forgotten_epoch = regrouping.epoch if restarted else -1
+        self._proposals: dict[int, Proposal] = {}
+        self.changed_at = float("-inf")
+        """When this peer last signed, or made a step final."""
+        self.ballot: Ballot[R] | None = None
+        self.begin(self.changed_at)
+
+    @property
+    def settled(self) -> bool:
+        """Ordinary steps may be signed: the tip is in the latest epoch, which began in this run."""
+        return self._forgotten_epoch < self._history.tip.header.epoch == self._regrouping.epoch
+
+    def begin(self, now: float) -> None:
+        """Start on the step after the tip."""
+        tip = self._history.tip
+        playing = self.settled and not tip.closed and self._seat in tip.members
+        self.ballot = Ballot(tip.roster, tip.next_header) if playing else None
+        self.changed_at = now
+
+    def take(self, sender: int, item: Note | Seal) -> None:
+        if self.ballot and item.header == self.ballot.header:
+            self._count(self.ballot, [item])
+        elif (item.header.epoch, item.header.height) > self._history.tip.rank:
+            self._inbox.put_by(sender, item)
+
+    def take_proposal(self, sender: int, proposal: Proposal) -> None:
+        header, ballot = proposal.step.header, self.ballot
+        if ballot and (header.epoch, header.height) == (ballot.header.epoch, ballot.header.height):
+            self._count(ballot, _seals_of(proposal))
+        elif self._regrouping.is_new(header.epoch):
+            self._proposals[sender] = proposal
+
+    def _count(self, ballot: Ballot[R], items: Iterable[Note | Seal]) -> None:
+        for item in items:
+            if evidence := ballot.take(item):
+                self._grounds.accuse(evidence)
+
+    def say_goodbye(self) -> None:
+        """Sign for the last time, if that is allowed yet."""
+        tip, regrouping = self._history.tip, self._regrouping
+        if tip.closed or not regrouping.promise.frees(tip.header):
+            return
+        regrouping.promise = structs.replace(regrouping.promise, goodbye=self._signer.goodbye(tip.tip))
+        self._outbox.output.keep["promise"] = encode(regrouping.promise)
+        self.ballot = None
+
+    def act(self, now: float) -> Link[R] | None:
+        """Sign what can be signed. Gives the step under way once it is fully sealed."""
+        regrouping = self._regrouping
+        # After the closing step a peer still seals regroups, which let a latecomer past rule 3.
+        self._join_regroup(now)
+        if not self._history.tip.closed and (step := regrouping.proposal(self.settled, now)):
+            self._seal_regroup(step, regrouping.base.after(step), None, [], now)
+        if self.ballot and self.settled:
+            self._take_part(self.ballot, now)
+        link = self.ballot.fully_sealed() if self.ballot else None
+        if link:
+            self.ballot = None
+        return link
+
+    def _join_regroup(self, now: float) -> None:
+        for sender, proposal in sorted(self._proposals.items(), key=lambda item: -item[1].step.header.epoch):
+            step = proposal.step
+            base = self._regrouping.may_seal(step, sender, now) if self._inbox.trusts(sender, now) else None
+            if base is None:
+                continue
+            del self._proposals[sender]
+            seals = _seals_of(proposal)
+            proposer = base.proposer(step.header.epoch)
+            try:
+                if not any(seal.seat == proposer and base.roster.signed(seal) for seal in seals):
+                    raise Broken("seal")
+                chain = base.after(step)
+            except (Broken, Faults):
+                self._inbox.distrust(sender, now)
+                continue
+            self._seal_regroup(step, chain, sender, seals, now)
+            return
+
+    def _seal_regroup(
+        self, step: Regroup, chain: Chain[R], sender: int | None, seals: list[Seal], now: float
+    ) -> None:
+        self._regrouping.sealed(step.header, sender, now)
+        self._outbox.output.keep["promise"] = encode(self._regrouping.promise)
+        ballot: Ballot[R] = Ballot(chain.roster, step.header)
+        self.ballot = ballot
+        ballot.choose(step, chain, self._signer.seal(step.header, chain.tip))
+        self.changed_at = now
+        self._count(ballot, seals)
+        proposals, self._proposals = self._proposals, {}
+        for other, proposal in proposals.items():
+            self.take_proposal(other, proposal)
+        self._outbox.send(step.header.members, ballot.proposal(step))
+
+    def _take_part(self, ballot: Ballot[R], now: float) -> None:
+        tip = self._history.tip
+        if ballot.choice or self._grounds.proven(tip):
+            return
+        if tip.referee.over:
+            self._seal(ballot, Closing(ballot.header), now)
+            return
+        if self._seat not in ballot.notes:
+            payload = self._speak(tip)
+            if not payload and not ballot.begun:
+                return
+            ballot.notes[self._seat] = self._signer.note(ballot.header, payload)
+            self._outbox.send_to_all(ballot.notes[self._seat])
+            self.changed_at = now
+            if len(tip.members) > 1:
+                return  # Let the note go out before checking everybody's.
+        if ballot.without_note:
+            return
+        try:
+            self._seal(ballot, ballot.ordinary_step(), now)
+        except Faults as faults:
+            if self._seat in faults.reasons:
+                raise
+            for seat in faults.reasons:
+                self._grounds.accuse(FalseNote(ballot.notes[seat]))
+
+    def _seal(self, ballot: Ballot[R], step: Ordinary | Closing, now: float) -> None:
+        chain = self._history.tip.after(step)
+        seal = self._signer.seal(step.header, chain.tip)
+        ballot.choose(step, chain, seal)
+        self.changed_at = now
+        self._outbox.send_to_all(seal)
+
+
+def _seals_of(proposal: Proposal) -> list[Seal]:
+    step = step_hash(proposal.step)
+    return [Seal(proposal.step.header, seat, step, signature) for seat, signature in proposal.seals]
