@@ -41,7 +41,12 @@ def seat_players(count, rules, rng, names=None, people=()):
 class Room:
     def __init__(self, count=3, seed=0, names=None, people=(), **rules):
         self.rng = Random(seed)
-        self.opened, self.seatings = seat_players(count, Rules(**rules), self.rng, names, people)
+        opened, self.seatings = seat_players(count, Rules(**rules), self.rng, names, people)
+        self.reopen(opened)
+
+    def reopen(self, opened):
+        count = len(self.seatings)
+        self.opened = opened
         self.now = 0.0
         self.peers = {seat: self._start(seat) for seat in range(count)}
         self.records = {seat: [self.opened] for seat in range(count)}

@@ -1,0 +1,154 @@
+"""Everything that all the other players hold, turned on one honest player's hand and on the pile."""
+
+from itertools import combinations, product
+
+import pytest
+
+from p2puno.crypto.group import IDENTITY, L, card_point, mul, split, sub, total
+from p2puno.crypto.masking import Masked
+from p2puno.crypto.shuffle import _read_secret
+from p2puno.engine.cards import FACES
+from p2puno.engine.events import Drew, Left, Played, Swapped
+from p2puno.ledger.messages import decode_message
+from p2puno.ledger.records import Note
+from p2puno.table import duties
+from p2puno.table.moves import _decode
+from p2puno.table.peer import replay
+from p2puno.table.player import _decode_shuffle
+from tests.table.room import Room
+
+HONEST = 1
+DECK = {card_point(card): card for card in range(108)}
+
+
+class Coalition:
+    """All but the honest seat: their keys, their shuffles' secrets, and every message that anybody sent."""
+
+    def __init__(self, room):
+        self.keys = [seating.secret for seating in room.seatings if seating.seat != HONEST]
+        self.tables = {}
+        replay(room.records[HONEST], room.rng.randbytes, lambda table: self.tables.update({table.tip: table}))
+        self.shuffles = {
+            seat: _decode_shuffle(kept["shuffle"]) for seat, kept in room.kept.items() if seat != HONEST
+        }
+        self.shares = {}
+        """Each seat's, by the A that they are for."""
+        messages = {decode_message(data) for _, _, data in room.sent}
+        for note in (message for message in messages if isinstance(message, Note) and message.payload):
+            for base, share in self._shares_in(note):
+                self.shares.setdefault(base, {})[note.seat] = share
+
+    def _shares_in(self, note):
+        referee = self.tables[note.header.parent].referee
+        if isinstance(referee.duty, duties.Shares):
+            bases = [card.a for card in referee.duty.cards_of(note.seat)]
+            return zip(bases, split(note.payload, len(bases) + 2), strict=False)
+        if referee.duty is None and (move := _decode(note.payload)).slot is not None:
+            return [(referee.cards[move.slot].a, move.proof[:32])]
+        return []
+
+    def read(self, card, keys):
+        """Whatever card comes out under any choice of those keys and of the shares published for it."""
+        layers = {*(mul(key, card.a) for key in keys), *self.shares.get(card.a, {}).values()}
+        choices = (choice for size in range(len(layers) + 1) for choice in combinations(layers, size))
+        return {DECK[point] for choice in choices if (point := sub(card.b, total(choice))) in DECK}
+
+    def read_with_any_share(self, card):
+        """With their own layers off, or not, and then any one share that the honest seat ever published."""
+        own = total(mul(key, card.a) for key in self.keys)
+        honest = [shares[HONEST] for shares in self.shares.values() if HONEST in shares]
+        return {
+            DECK[p]
+            for off, share in product((own, IDENTITY), honest)
+            if (p := sub(sub(card.b, off), share)) in DECK
+        }
+
+
+def happened(room, kind, times=1):
+    return lambda: sum(isinstance(event, kind) for event in room.events[HONEST]) >= times
+
+
+def settle(room):
+    """Until every peer has the same tip, and a move is awaited there."""
+    room.wait(2, play=False)
+    referee = room.peers[HONEST].table.referee
+    assert referee.duty is None and referee.game.phase == "turn"
+    return referee
+
+
+def mid_round():
+    room = Room(3, seed=1)
+    assert room.run(lambda: happened(room, Played, 5)() and happened(room, Drew, 2)())
+    return room
+
+
+def after_a_rebuild():
+    room = Room(4, seed=2)
+    assert room.run(happened(room, Played, 4))
+    room.peers[3].ledger.leave()
+    assert room.run(happened(room, Left), play=False)
+    return room
+
+
+@pytest.mark.parametrize("scene", [mid_round, after_a_rebuild])
+def test_all_the_others_together_read_no_card_until_they_have_the_missing_key(scene):
+    room = scene()
+    referee, others = settle(room), Coalition(room)
+    game, hand = referee.game, room.peers[HONEST].player.hand(referee)
+    hidden = {slot: referee.cards[slot] for slot in (*game.hands[HONEST], *game.pile)}
+    assert len(hand) >= 3 and len(game.pile) > 60
+
+    for card in hidden.values():
+        assert others.read(card, others.keys) == set()
+    for slot in (*hand, *game.pile[:8]):
+        assert others.read_with_any_share(hidden[slot]) == set()
+
+    missing = room.seatings[HONEST].secret
+    read = {slot: others.read(card, [*others.keys, missing]) for slot, card in hidden.items()}
+    assert all(len(cards) == 1 for cards in read.values())
+    assert {slot: read[slot].pop() for slot in hand} == hand
+    held = [card for seat in game.members for card in room.peers[seat].player.hand(referee).values()]
+    pile = [read[slot].pop() for slot in game.pile]
+    assert sorted([*held, *pile, *game.discards]) == list(range(108))
+
+
+def test_their_permutations_lead_no_further_than_the_honest_shuffle():
+    room = mid_round()
+    others = Coalition(room)
+    pile = next(
+        t.referee.duty.pile
+        for t in others.tables.values()
+        if isinstance(t.referee.duty, duties.ProveShuffles)
+    )
+    _, first, honest, last = pile.lists
+
+    def undone(seat, cards):
+        order, rho = _read_secret(others.shuffles[seat].secret, len(cards))
+        return {
+            order[place]: Masked(sub(card.a, mul(r, pile.lists[0][0].a)), sub(card.b, mul(r, pile.key)))
+            for place, (card, r) in enumerate(zip(cards, rho, strict=True))
+        }
+
+    # They can follow every card up to the honest list, and from it on.
+    assert undone(0, first) == dict(enumerate(pile.lists[0]))
+    assert undone(2, last) == dict(enumerate(honest))
+    # Across it nothing carries over: no point, and no randomness that they know or that repeats.
+    assert {point for card in first for point in card}.isdisjoint(point for card in honest for point in card)
+    _, rho = _read_secret(others.shuffles[0].secret, 108)
+    assert {mul((1 + r) % L, pile.key) for r in rho}.isdisjoint(sub(c.b, m) for c in honest[:4] for m in DECK)
+    assert len({sub(after.a, before.a) for after in honest[:4] for before in first}) == 4 * 108
+
+
+def test_a_swapped_hand_is_read_by_its_new_owner_and_nobody_else():
+    room = Room(3, seed=3, seven_zero=True)
+
+    def received():
+        return any(to == HONEST for e in room.events[HONEST] if isinstance(e, Swapped) for _, to in e.hands)
+
+    assert room.run(received)
+    referee, others = settle(room), Coalition(room)
+    hand = room.peers[HONEST].player.hand(referee)
+    assert hand and sorted(FACES[card] for card in hand.values()) == sorted(room.peers[HONEST].view().hand)
+    for slot, card in hand.items():
+        assert others.read(referee.cards[slot], others.keys) == set()
+        assert others.read(referee.cards[slot], [room.seatings[HONEST].secret]) == {card}
