@@ -1,1 +1,57 @@
-"""UNO for 2 to 10 players on a LAN, with no server and nobody to trust."""
+"""UNO for 2 to 10 players on a LAN, with no server and nobody to trust.
+
+The names in `__all__` are the whole public API, kept from release to release. Every module is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from p2puno.audit import Report, audit_file, read_events
+    from p2puno.bots import Bot
+    from p2puno.engine.events import Event
+    from p2puno.engine.moves import Move
+    from p2puno.engine.rules import Rules
+    from p2puno.engine.views import View
+    from p2puno.errors import Problem
+    from p2puno.node.api import Node
+    from p2puno.node.headless import Result
+
+__all__ = [
+    "Bot",
+    "Event",
+    "Move",
+    "Node",
+    "Problem",
+    "Report",
+    "Result",
+    "Rules",
+    "View",
+    "audit_file",
+    "read_events",
+]
+
+# Loaded on first use, since `p2puno --help` passes through here too.
+_MODULES = {
+    "Bot": "bots",
+    "Event": "engine.events",
+    "Move": "engine.moves",
+    "Node": "node.api",
+    "Problem": "errors",
+    "Report": "audit",
+    "Result": "node.headless",
+    "Rules": "engine.rules",
+    "View": "engine.views",
+    "audit_file": "audit",
+    "read_events": "audit",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'p2puno' has no attribute {name!r}")
+    return getattr(import_module(f"p2puno.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,79 @@
+"""A headless node for Python programs."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from p2puno.bots import Bot
+from p2puno.engine.events import Event
+from p2puno.engine.moves import Move
+from p2puno.engine.options import rules_from_pairs, rules_from_preset, rules_to_pairs
+from p2puno.engine.rules import Rules
+from p2puno.engine.views import View
+from p2puno.errors import Problem
+from p2puno.node.headless import Hosting, Joining, Result
+from p2puno.node.running import NodeOptions, hosting, joining, run_headless
+from p2puno.node.site import DEFAULT_GRACE_SECONDS
+
+
+class Node:
+    """A seat that a bot plays. `host`, `join` and `resume` block until the match ends, or raise `Problem`.
+
+    `bot` is a bot, a function of the view, or a name as for `--bot`. The rest are as the flags of that name.
+    """
+
+    def __init__(
+        self,
+        bot: Bot | Callable[[View], Move] | str = "casual",
+        *,
+        name: str | None = None,
+        home: str | os.PathLike[str] | None = None,
+        bind: str | None = None,
+        port: int | None = None,
+        grace_seconds: float = DEFAULT_GRACE_SECONDS,
+        abandon_after_seconds: float | None = None,
+    ) -> None:
+        if not (isinstance(bot, str) or callable(getattr(bot, "choose", bot))):
+            raise TypeError("a bot has a choose(view) method, or is a function of the view")
+        if not grace_seconds > 0:
+            raise ValueError("grace_seconds must be positive")
+        self._bot = bot
+        self._options = NodeOptions(name, home, bind, port, grace_seconds, abandon_after_seconds)
+
+    def host(
+        self,
+        players: int,
+        *,
+        rules: Rules | str = "classic",
+        code: str | None = None,
+        on_open: Callable[[str, str], object] | None = None,
+    ) -> Result:
+        """`rules` may be a preset's name. `on_open(code, address)` tells what the others need to join."""
+
+        def emit(event: Event | dict[str, Any]) -> None:
+            if on_open and isinstance(event, dict) and event["event"] == "listening":
+                on_open(event["code"], event["address"])
+
+        return self._play(hosting(players, _checked(rules), code), emit)
+
+    def join(self, code: str, *, at: str | None = None) -> Result:
+        return self._play(joining(code, at))
+
+    def resume(self) -> Result:
+        return self._play(None)
+
+    def _play(
+        self, plan: Hosting | Joining | None, emit: Callable[[Any], None] = lambda event: None
+    ) -> Result:
+        result = run_headless(self._options, self._bot, plan, emit)
+        assert result is not None, "only standard input can leave a lobby"
+        return result
+
+
+def _checked(rules: Rules | str) -> Rules:
+    if isinstance(rules, str):
+        return rules_from_preset(rules)
+    try:
+        return rules_from_pairs(rules_to_pairs(rules))
+    except Problem as problem:
+        raise ValueError(f"{problem.fields['key']} can't be {problem.fields['value']}") from None
