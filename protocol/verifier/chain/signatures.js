@@ -1,0 +1,63 @@
+// agreement.md, "Signatures" and "The opening step".
+import { bytesToNumberLE } from "@noble/curves/utils.js";
+import { G, L, decodePoint, join, sha512 } from "../proofs/group.js";
+import { digest, hex } from "./encoding.js";
+import { Header } from "./types.js";
+
+export const fingerprint = (identity) => hex(digest("fingerprint", identity).subarray(0, 16)).match(/.{4}/g).join("-");
+
+/** Gives a test of (message, signature). The library's own multiplies by the cofactor, and so accepts too much. */
+export function signatureTest(identity) {
+  const A = decodePoint(identity);
+  if (A === null || A.isSmallOrder()) return () => false;
+  A.precompute(4);
+  return (message, signature) => {
+    const R = decodePoint(signature.subarray(0, 32));
+    const S = bytesToNumberLE(signature.subarray(32));
+    if (S >= L || R === null || R.isSmallOrder()) return false;
+    const k = bytesToNumberLE(sha512(join([signature.subarray(0, 32), identity, message]))) % L;
+    return G.multiplyUnsafe(S).equals(R.add(A.multiplyUnsafe(k)));
+  };
+}
+
+const SIGNED_FIELDS = {
+  note: ({ header, payload }) => [header.raw, payload],
+  seal: ({ header, step }) => [header.raw, step],
+  goodbye: ({ tip }) => [tip],
+};
+
+/** The seats of one table, as signers. */
+export class Signers {
+  #tests;
+
+  constructor(opening) {
+    this.table = digest("opening", opening.raw);
+    this.count = opening.roster.length;
+    this.#tests = opening.roster.map(({ identity }) => signatureTest(identity));
+  }
+
+  /** Whether a note, seal or goodbye is signed. */
+  signed(item) {
+    const message = digest(item.kind, this.table, item.seat, ...SIGNED_FIELDS[item.kind](item));
+    return item.seat < this.count && this.#tests[item.seat](message, item.signature);
+  }
+
+  fullySealed(header, hash, seals) {
+    return (
+      header.members.length > 0 &&
+      seals.length === header.members.length &&
+      header.members.every((seat, i) => this.signed({ kind: "seal", header, seat, step: hash, signature: seals[i] }))
+    );
+  }
+}
+
+/** The signers of a valid `Opened`, or null. */
+export function checkOpened({ opening, seals }) {
+  const { roster } = opening;
+  const signers = new Signers(opening);
+  const valid =
+    new Set(roster.map(({ identity }) => hex(identity))).size === roster.length &&
+    roster.every(({ keeper }) => keeper === null || roster[keeper]?.keeper === null) &&
+    signers.fullySealed(Header([0, 0, new Uint8Array(32), [...roster.keys()]]), signers.table, seals);
+  return valid ? signers : null;
+}

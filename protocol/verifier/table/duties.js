@@ -1,0 +1,127 @@
+// table.md, "Duties". Each need has a generator, which yields one duty for each step and returns the need's answer.
+//
+// A duty is {fault, debtors, check}. `check(context, payload)` judges one debtor's note, changing nothing: it gives
+// a result or throws a Failure. Once the step is valid, the `yield` gives a Map from each debtor to its result.
+import { digest, hex, same } from "../chain/encoding.js";
+import { cardPoint, demand, encodePoint, enter, receiveCards, sum } from "../proofs/group.js";
+import { checkBlinding, checkHandOver, checkKey, checkShares, keyCommitment } from "../proofs/relations.js";
+import { checkShuffle } from "../proofs/shuffle.js";
+
+/** Takes layers off masked cards. `entries` are {card, holders}; gives each card's B less its holders' shares. */
+function* strip(table, entries) {
+  const owed = (seat) => entries.filter(({ holders }) => holders.includes(seat));
+  const shares = yield {
+    fault: "share",
+    debtors: table.members.filter((seat) => owed(seat).length > 0),
+    check: (context, payload) =>
+      checkShares(context, table.keys[context.seat], owed(context.seat).map(({ card }) => card), payload),
+  };
+  // A seat's shares come in the order of its entries.
+  return entries.map(({ card, holders }) => card.B.subtract(sum(holders.map((seat) => shares.get(seat).shift()))));
+}
+
+/** The `List` and `Proofs` steps. Gives the last list. */
+function* mix(table, cards) {
+  const { members } = table;
+  const Y = sum(members.map((seat) => table.keys[seat]));
+  const lists = [cards.map((card) => enter(cardPoint(card), Y))];
+  if (cards.length === 1) return lists[0];
+
+  for (const seat of members) {
+    const list = yield { fault: "list", debtors: [seat], check: (_, payload) => receiveCards(payload, cards.length) };
+    lists.push(list.get(seat));
+  }
+  yield {
+    fault: "shuffle",
+    debtors: members,
+    check(context, payload) {
+      const k = members.indexOf(context.seat);
+      checkShuffle(context, Y, lists[k], lists[k + 1], payload);
+    },
+  };
+  return lists.at(-1);
+}
+
+const ownLayers = (table, held) => held.map(({ seat, slot }) => ({ card: table.cards.get(slot), holders: [seat] }));
+
+export const DUTIES = {
+  *Dealer(table, { seats }) {
+    const keys = yield {
+      fault: "key",
+      debtors: table.members,
+      check(context, payload) {
+        const Y = checkKey(context, payload);
+        const { identity, commitment } = table.roster[context.seat];
+        demand(same(keyCommitment(identity, Y), commitment));
+        return Y;
+      },
+    };
+    for (const [seat, Y] of keys) table.keys[seat] = Y;
+    const h = BigInt(`0x${hex(digest("dealer", table.members.map((seat) => encodePoint(keys.get(seat)))))}`);
+    return seats[Number(h % BigInt(seats.length))];
+  },
+
+  *Shuffle(table, { cards, slots }) {
+    table.fill(slots, yield* mix(table, cards));
+  },
+
+  *Rebuild(table, { cards, held, slots }) {
+    const { members } = table;
+    const list = yield* mix(table, cards);
+    const X = [...list.map((card) => ({ card, holders: members })), ...ownLayers(table, held)];
+    const total = (blindings, i, half) => sum([...blindings.values()].map((blinded) => blinded[i][half]));
+    const blindings = yield {
+      fault: "blinding",
+      debtors: members,
+      check: (context, payload) => checkBlinding(context, X.map(({ card }) => card), payload),
+      falseTogether: (results) => total(results, 0, "A").is0(),
+    };
+    const Z = X.map(({ holders }, i) => ({ card: { A: total(blindings, i, "A"), B: total(blindings, i, "B") }, holders }));
+    const tags = (yield* strip(table, Z)).map((tag) => hex(encodePoint(tag)));
+    const heldTags = new Set(tags.slice(list.length));
+    table.fill(slots, list.filter((_, i) => !heldTags.has(tags[i])));
+  },
+
+  *Deal(table, { to }) {
+    const entries = to.map(({ seat, slot }) => ({
+      card: table.cards.get(slot),
+      holders: table.members.filter((member) => member !== seat),
+    }));
+    const halves = yield* strip(table, entries);
+    table.fill(to.map(({ slot }) => slot), entries.map(({ card }, i) => ({ A: card.A, B: halves[i] })));
+  },
+
+  *TurnUp(table, { slot }) {
+    const [M] = yield* strip(table, [{ card: table.cards.get(slot), holders: table.members }]);
+    return table.cardAt(M);
+  },
+
+  *Show(table, { held }) {
+    return (yield* strip(table, ownLayers(table, held))).map((M) => table.cardAt(M));
+  },
+
+  *Within(table, need) {
+    const answers = yield {
+      fault: "within",
+      debtors: [need.seat],
+      check(context, payload) {
+        if (same(payload, Uint8Array.of(0))) return false;
+        table.checkClaim(context, need, payload);
+        return true;
+      },
+    };
+    return answers.get(need.seat);
+  },
+
+  *HandOver(table, { hands }) {
+    const moved = yield {
+      fault: "handover",
+      debtors: hands.map(({ giver }) => giver),
+      check(context, payload) {
+        const { giver, receiver, slots } = hands.find(({ giver }) => giver === context.seat);
+        return checkHandOver(context, table.keys[giver], table.masked(slots), table.keys[receiver], payload);
+      },
+    };
+    for (const { giver, slots } of hands) table.fill(slots, moved.get(giver));
+  },
+};
