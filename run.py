@@ -1,0 +1,83 @@
+"""Play or test p2puno from a fresh clone, on a machine with only Python.
+
+    python3 run.py [ARGUMENTS]         the p2puno command
+    python3 run.py test [ARGUMENTS]    the tests
+    python3 run.py lint                ruff, mypy and import-linter
+
+The first run installs what it needs into .venv, beside this file.
+"""
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(SCRIPTS / "python")
+
+
+def once(name: str, recipe: Path, command: "list[str]") -> bool:
+    """Run an installer, unless it has succeeded here since its recipe last changed."""
+    stamp = VENV / f"installed-{name}"
+    version = hashlib.sha256(recipe.read_bytes() + os.fsencode(ROOT)).hexdigest()
+    if stamp.exists() and stamp.read_text() == version:
+        return True
+    print(f"Installing what p2puno needs ({name})...", file=sys.stderr)
+    if subprocess.call(command, cwd=recipe.parent, stdout=sys.stderr):
+        return False
+    stamp.write_text(version)
+    return True
+
+
+def install(extra: str) -> None:
+    if not shutil.which("pip", path=SCRIPTS) or not shutil.which("python", path=SCRIPTS):
+        try:
+            venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+        except (OSError, subprocess.CalledProcessError) as error:
+            sys.exit(f"Can't make {VENV}: {error}\nOn Debian or Ubuntu, install python3-venv first.")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
+    if not once(extra or "play", ROOT / "pyproject.toml", [*pip, f".[{extra}]" if extra else "."]):
+        sys.exit("The installation failed. Check the network connection, then try again.")
+
+
+def install_node_packages() -> None:
+    """Without them, the tests of the second verifier and of accessibility say so and skip."""
+    npm = shutil.which("npm")
+    for folder in (ROOT / "tests", ROOT / "protocol" / "verifier") if npm else ():
+        name = f"npm-{folder.name}"
+        if not (folder / "node_modules").exists():
+            (VENV / f"installed-{name}").unlink(missing_ok=True)
+        once(
+            name,
+            folder / "package.json",
+            [str(npm), "install", "--no-package-lock", "--no-audit", "--no-fund"],
+        )
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("p2puno needs Python 3.11 or later.")
+    if arguments[:1] == ["test"]:
+        install("test")
+        install_node_packages()
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+    if arguments == ["lint"]:
+        install("lint")
+        checks = ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]
+        return max(subprocess.call([str(SCRIPTS / tool), *rest], cwd=ROOT) != 0 for tool, *rest in checks)
+    install("")
+    command = [PYTHON, "-m", "p2puno", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches p2puno too, and is for it to handle
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(int(main(sys.argv[1:])))
