@@ -141,7 +141,7 @@ async def test_missing_and_idle_players():
         assert person.commands() == [GoOn(without_them=False), GoOn(without_them=True)]
         await person.show(replace(away, paused=True, waiting_for=(1,)))
         assert "Paused: too few are here to go on. Waiting for: Bartek." in person.prose
-        await person.show(replace(place, votable=(2,)))
+        await person.show(table(match(players=10, turn=2), votable=(2,)))
         await person.press("v", "1")
         assert person.moves() == [Move("vote", target=2)]
         await person.show(replace(with_player(place, 0, left="voted"), ending="put_out"))

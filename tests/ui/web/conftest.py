@@ -16,6 +16,8 @@ FLAGS = [
     "--no-first-run",
 ]
 PATIENCE_MS = 60_000
+CHEAP = {"reduced_motion": "reduce", "device_scale_factor": 0.25}
+"""With no graphics card, painting is most of the cost. The layout is the same at any scale."""
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 
@@ -39,7 +41,7 @@ def new_page(browser, faults):
     """`new_page(url)` is a page that keeps what it is sent in `.received`."""
 
     def open_page(url, *, phone=False, **options):
-        options = {"reduced_motion": "reduce", "locale": "en-GB", **(PHONE if phone else DESKTOP), **options}
+        options = {"locale": "en-GB", **CHEAP, **(PHONE if phone else DESKTOP), **options}
         page = browser.new_context(**options).new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.received = []

@@ -36,13 +36,18 @@ AUDIT = """async (scope) => {
 }"""
 
 
+ON_DESKTOP = ("first-home", "lending", "ten-and-forty", "cheated", "match-result")
+"""The markup is the same at any size, so these are enough to show the wide layouts."""
+
+
 @pytest.mark.parametrize(("phone", "language"), [(False, "en"), (True, "pl")])
 def test_no_screen_has_a_serious_fault(stage, visit, require, phone, language):
     require(AXE.exists(), "axe-core is not installed: run npm install in tests/")
     page = visit(stage.url, phone=phone)
     page.evaluate(AXE.read_text("utf-8"))
     faults = {}
-    for number, (name, shown) in enumerate(gallery().items()):
+    screens = [(name, shown) for name, shown in gallery().items() if phone or name in ON_DESKTOP]
+    for number, (name, shown) in enumerate(screens):
         shown = replace(shown, settings=replace(shown.settings, language=language, sound=bool(number % 2)))
         stage.show(shown)
         # The sound button's label changes with every screen, and so tells when this one is drawn.

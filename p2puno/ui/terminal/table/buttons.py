@@ -23,7 +23,8 @@ def move_keys(controls: Controls, row_length: int) -> list[Key]:
         return offered
     return [
         _uno_key(controls),
-        Key("c", _("Catch!") if view.catchable else "", controls.catch, URGENT),
+        # Always there, so that a click which comes too late lands on no other button.
+        Key("c", _("Catch!"), controls.catch, URGENT if view.catchable else None),
         *(_choice_keys(controls) if controls.choices else [*_hand_keys(controls, row_length), *offered]),
         Key("left", "", partial(controls.step, -1)),
         Key("right", "", partial(controls.step, 1)),

@@ -108,6 +108,7 @@ class TablePage(Page[TableScreen], can_focus=True):
         width, height = self.app.size
         self.set_class(width >= _WIDE_COLUMNS, "wide")
         self.set_class(height >= _TALL_LINES, "tall")
+        self.set_class(bool(table.overdue) or table.paused, "stuck")
         self._felt.display = not over
         self.query_one("#results-box").display = over
         if over:
@@ -174,7 +175,7 @@ class TablePage(Page[TableScreen], can_focus=True):
             keys.append(Key("w", _("wait longer"), self.sends(GoOn(without_them=False))))
             # Not G, which names green: a slip must not put somebody out.
             keys.append(Key("o", _("go on without them"), self.sends(GoOn(without_them=True))))
-        if table.votable:
+        if status.votable(table):
             keys.append(Key("v", _("vote a player out"), self._ask_for_vote))
         if any(not seat.taken for seat in table.lent):
             keys.append(Key("s", _("show the QR code"), self._show_guest_code))

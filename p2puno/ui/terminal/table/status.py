@@ -57,6 +57,11 @@ def prompt(controls: Controls, names: Sequence[str]) -> str:
     return text
 
 
+def votable(table: TableScreen) -> tuple[int, ...]:
+    """Nobody is invited to blame others while the table waits for them too, as over the scores."""
+    return () if table.view.seat in table.view.awaited else table.votable
+
+
 def trouble(table: TableScreen, names: Sequence[str]) -> str:
     """Who holds the table up, and what can be done about it. Empty while all is well."""
     if table.ending:
@@ -80,7 +85,7 @@ def trouble(table: TableScreen, names: Sequence[str]) -> str:
                 "{name} is holding the table up: {count} votes to go on without them.",
                 len(player.votes),
             ).format(name=listed([seat], names), count=len(player.votes))
-    if table.votable:
+    if votable(table):
         return _("No move for a long time from: {names}").format(names=listed(table.votable, names))
     if unseated := [seat.id for seat in table.lent if not seat.taken]:
         return _("The phone has to scan its code again: {names}").format(names=listed(unseated, names))
