@@ -1,7 +1,8 @@
 """Play or test p2puno from a fresh clone, on a machine with only Python.
 
     python3 run.py [ARGUMENTS]         the p2puno command
-    python3 run.py test [ARGUMENTS]    the tests
+    python3 run.py test [ARGUMENTS]    the tests; with --slow, the long ones too
+    python3 run.py bench [PART...]     the benchmark
     python3 run.py lint                ruff, mypy and import-linter
 
 The first run installs what it needs into .venv, beside this file.
@@ -67,6 +68,9 @@ def main(arguments: "list[str]") -> int:
         install("test")
         install_node_packages()
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+    if arguments[:1] == ["bench"]:
+        install("bench")
+        return subprocess.call([PYTHON, "-m", "tests.benchmark", *arguments[1:]], cwd=ROOT)
     if arguments == ["lint"]:
         install("lint")
         checks = ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]

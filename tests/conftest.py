@@ -7,6 +7,15 @@ import pytest
 os.environ["P2PUNO_BIND"] = "127.0.0.1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
+
+
+def pytest_configure(config):
+    if not config.option.slow and not config.option.markexpr:
+        config.option.markexpr = "not slow"
+
+
 @pytest.fixture(autouse=True)
 def private_surroundings(tmp_path, monkeypatch):
     monkeypatch.setenv("P2PUNO_BIND", "127.0.0.1")

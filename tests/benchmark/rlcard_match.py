@@ -1,7 +1,6 @@
-"""Our bots in RLCard's two-player UNO, and our engine's speed beside RLCard's.
+"""Our bots in RLCard's two-player UNO.
 
-    pip install rlcard setuptools
-    python -m tests.benchmark.rlcard_match [--games N] [--seed S] [--bot NAME]
+python -m tests.benchmark.rlcard_match [--games N] [--seed S] [--bot NAME]
 
 RLCard's rules are not ours. A player who can play must; a Wild Draw Four is legal only when nothing else is;
 a Reverse does not skip; a drawn wild or card of the colour in force plays itself, a wild with a random colour
@@ -9,9 +8,7 @@ and no penalty; nobody calls UNO. The bot is told the nearest `Rules` and is off
 """
 
 import argparse
-import time
 from random import Random
-from statistics import median
 
 import numpy
 import rlcard
@@ -24,7 +21,6 @@ from p2puno.engine.cards import COLORS, FACES
 from p2puno.engine.events import ColorNamed, Dealt, Drew, Passed, Played, Reshuffled, Started
 from p2puno.engine.matching import WILDS
 from p2puno.engine.moves import Move
-from p2puno.engine.plain import PlainMatch
 from p2puno.engine.rules import Rules
 from p2puno.engine.views import View
 
@@ -162,38 +158,6 @@ def baseline_wins(games=10_000, seed=1):
     return wins
 
 
-def rlcard_moves_a_second(games, seed):
-    env = make_env(seed)
-    env.set_agents([make_agent("random", env)] * 2)
-    start = time.process_time()
-    for _ in range(games):
-        env.run(is_training=True)  # the quicker way: evaluation also works out each action's probability
-    return env.timestep / (time.process_time() - start)
-
-
-def engine_moves_a_second(games, seed):
-    """Two random players who must play if they can, as in RLCard; a view for each move; deals included.
-
-    Gives (moves, turns) a second. A draw and the play or pass after it are two moves, but one RLCard step.
-    """
-    rng, moves, turns = Random(seed), 0, 0
-    start = time.process_time()
-    for _ in range(games):
-        match = PlainMatch(RULES, 2, rng.shuffle)
-        game = match.game
-        while not game.over:
-            moves += 1
-            turns += not game.has_drawn
-            match.move(game.turn, rng.choice(match.view(game.turn).legal))
-    seconds = time.process_time() - start
-    return moves / seconds, turns / seconds
-
-
-def speeds(games=200, repeats=7):
-    """(our moves, our turns, RLCard's steps) a CPU second, taken in turn to meet the same machine."""
-    return [(*engine_moves_a_second(games, n), rlcard_moves_a_second(games, n)) for n in range(repeats)]
-
-
 def rate_text(wins, games):
     low, high = wilson_interval(wins, games)
     return f"{wins / games:.1%} of {games} games (95%: {low:.1%} to {high:.1%})"
@@ -209,14 +173,6 @@ def main():
         wins = wins_against(agent, given.bot, given.games, given.seed)
         print(f"{given.bot} against {agent}: {rate_text(wins, given.games)}", flush=True)
     print(f"uno-rule-v1 against random: {rate_text(baseline_wins(given.games, given.seed), given.games)}")
-    moves, turns, steps = zip(*speeds(), strict=True)
-    print(f"RLCard's env.run: {median(steps):.0f} steps a second")
-    for unit, ours in (("moves", moves), ("turns", turns)):
-        ratios = [one / other for one, other in zip(ours, steps, strict=True)]
-        print(
-            f"Our engine: {median(ours):.0f} {unit} a second, "
-            f"{median(ratios):.2f} times RLCard ({min(ratios):.2f} to {max(ratios):.2f})"
-        )
 
 
 if __name__ == "__main__":

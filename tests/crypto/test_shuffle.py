@@ -7,9 +7,9 @@ from p2puno.crypto import bayer_groth
 from p2puno.crypto.group import IDENTITY, G, add, decode_scalar, encode_scalars, random_below
 from p2puno.crypto.masking import Masked, decode_cards, encode_cards, points_of, unmask
 from p2puno.crypto.shuffle import false_shuffles, prove_shuffle, random_permutation, rearrange, shuffle
-from tests.benchmark.proofs import counted_calls
 from tests.crypto import cheats
 from tests.crypto.cases import elements, replaced
+from tests.crypto.counting import counted_calls
 from tests.crypto.scenes import Table, bad_points, context, points, seeded
 from tests.crypto.stand_in import stand_in_group
 
