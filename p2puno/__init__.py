@@ -1,12 +1,13 @@
 """UNO for 2 to 10 players on a LAN, with no server and nobody to trust.
 
-The names in `__all__` are the whole public API, kept from release to release. Every module is private.
+The names in `__all__` are the whole public API, kept from release to release. Every other module is private.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from p2puno import events
     from p2puno.audit import Report, audit_file, read_events
     from p2puno.bots import Bot
     from p2puno.engine.events import Event
@@ -28,6 +29,7 @@ __all__ = [
     "Rules",
     "View",
     "audit_file",
+    "events",
     "read_events",
 ]
 
@@ -48,6 +50,8 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "events":
+        return import_module("p2puno.events")
     if name not in _MODULES:
         raise AttributeError(f"module 'p2puno' has no attribute {name!r}")
     return getattr(import_module(f"p2puno.{_MODULES[name]}"), name)

@@ -23,6 +23,11 @@ def demo(players: int, out: str | None, bot: str, rules: "Rules") -> None:
     Each is its own process, and they talk over loopback TCP.
     """
     from p2puno.node.demo import play_demo
+    from p2puno.node.signals import Terminated
 
-    transcripts = play_demo(players, rules, bot, out, lambda line: click.echo(line, err=True))
-    click.get_current_context().invoke(audit, paths=tuple(map(str, transcripts)))
+    context = click.get_current_context()
+    try:
+        transcripts = play_demo(players, rules, bot, out, lambda line: click.echo(line, err=True))
+    except Terminated as stop:
+        context.exit(stop.status)
+    context.invoke(audit, paths=tuple(map(str, transcripts)))

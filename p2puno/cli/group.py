@@ -14,6 +14,7 @@ from p2puno.cli.node import node
 from p2puno.cli.play import home_screen, host, join, resume, table_flags, watch
 from p2puno.cli.replay import replay
 from p2puno.cli.rules import rules
+from p2puno.cli.usage import unknown, usage_text
 from p2puno.errors import Problem
 from p2puno.i18n import _, set_default_language
 
@@ -21,7 +22,15 @@ ERROR_STATUS = 2
 INTERRUPTED_STATUS = 130
 
 
+class _Commands(click.Group):
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in self.commands and not context.resilient_parsing:
+            raise click.UsageError(unknown(name, list(self.commands)), context)
+        return self.commands.get(name)
+
+
 @click.group(
+    cls=_Commands,
     invoke_without_command=True,
     commands=[host, join, watch, resume, node, demo, audit, replay, rules, arena],
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -48,10 +57,12 @@ def main() -> NoReturn:
     try:
         sys.exit(p2puno.main(prog_name="p2puno", standalone_mode=False) or 0)
     except click.UsageError as error:
-        command = error.ctx.command_path if error.ctx else "p2puno"
-        _fail(_("{cause} Try: {command} --help").format(cause=error.format_message(), command=command))
+        _fail(usage_text(error))
     except (Problem, click.ClickException) as problem:
         _fail(str(problem))
+    except OSError as error:  # such as a full disk under standard output
+        output.drop_standard_output()
+        _fail(_("The system refused: {reason}. Mend that, then try again.").format(reason=error))
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED_STATUS)
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 FOREVER_ABANDON_SECONDS = 600.0
 UNFINISHED_STATUS = 3
+STOPPING_SECONDS = 1.0
+"""After a signal, for a reader to take the last events."""
 
 
 @click.command()
@@ -72,26 +74,29 @@ def node(
     if forever and abandon_after is None:
         abandon_after = FOREVER_ABANDON_SECONDS
 
-    from p2puno.node.running import NodeOptions, Terminated, hosting, joining, run_headless
+    from p2puno.cli.printer import Printer
+    from p2puno.node.running import NodeOptions, hosting, joining, run_headless
+    from p2puno.node.signals import Terminated
 
     plan = hosting(players, rules, code) if host else None if join is None else joining(join, at)
     output.reserve_standard_output()
     output.log_to_standard_error(timestamps=forever)
     options = NodeOptions(name, home, bind, port, grace, abandon_after)
-    emit = _print_event if as_json or stdio else _print_summary
+    printer, patience_seconds = Printer(1), None
+
+    def print_event(event: "Event | dict[str, Any]") -> None:
+        printer.print(output.json_line(event).encode())
+
+    emit = print_event if as_json or stdio else _print_summary
     try:
         result = run_headless(options, None if stdio else bot or "casual", plan, emit, forever, signals=True)
     except Terminated as stop:
         click.echo(_("Stopped. A match that was under way can be resumed."), err=True)
-        return 128 + stop.signal
+        patience_seconds = STOPPING_SECONDS
+        return stop.status
+    finally:
+        printer.close(patience_seconds)
     return UNFINISHED_STATUS if result and result.ending in ("put_out", "abandoned") else 0
-
-
-def _print_event(event: "Event | dict[str, Any]") -> None:
-    try:
-        output.print_json(event)
-    except OSError:  # The reader has gone, and the others at the table still need this seat.
-        output.drop_standard_output()
 
 
 def _print_summary(event: "Event | dict[str, Any]") -> None:
@@ -100,5 +105,5 @@ def _print_summary(event: "Event | dict[str, Any]") -> None:
     line = _("Table {code} at {address}") if event["event"] == "listening" else _("Transcript: {transcript}")
     try:
         output.print_line(line.format(**event))
-    except OSError:
+    except OSError:  # The reader has gone, and the others at the table still need this seat.
         output.drop_standard_output()

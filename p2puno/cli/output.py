@@ -11,6 +11,10 @@ _data: TextIO | None = None
 
 def prepare_streams() -> None:
     """A console or pipe that can't show a character gets a stand-in for it, not a crash."""
+    # If one of the three is closed, the next file to be opened would take its number, and its traffic.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(spare)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -27,12 +31,16 @@ def print_line(text: str) -> None:
 
 
 def print_json(value: object) -> None:
+    print_line(json_line(value))
+
+
+def json_line(value: object) -> str:
     """One line, in ASCII: any console encoding carries it, and no name in it can steer a terminal."""
     import json
 
     import msgspec
 
-    print_line(json.dumps(msgspec.to_builtins(value)).replace("\x7f", "\\u007f"))
+    return json.dumps(msgspec.to_builtins(value)).replace("\x7f", "\\u007f")
 
 
 def drop_standard_output() -> None:
@@ -46,7 +54,7 @@ def log_to_standard_error(timestamps: bool) -> None:
 
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(
-        logging.Formatter("%(asctime)s %(message)s" if timestamps else "%(message)s", "%F %T")
+        logging.Formatter("%(asctime)s %(message)s" if timestamps else "%(message)s", "%Y-%m-%d %H:%M:%S")
     )
     logger = logging.getLogger("p2puno")
     logger.handlers = [handler]

@@ -8,6 +8,7 @@ from p2puno.cli.flags import at_flag, code_flag, peer_flags, players_flag, rules
 
 if TYPE_CHECKING:
     from p2puno.engine.rules import Rules
+    from p2puno.node.commands import Command
 
 table_flags = stacked(
     click.option(
@@ -19,10 +20,18 @@ table_flags = stacked(
 )
 
 
-def home_screen(**flags: Any) -> None:
+def _launch(first: "Command | None", **flags: Any) -> None:
+    import logging
+
     from p2puno.cli.launch import launch
 
-    launch(None, **flags)
+    # Python would print warnings across the terminal table.
+    logging.getLogger("p2puno").addHandler(logging.NullHandler())
+    launch(first, **flags)
+
+
+def home_screen(**flags: Any) -> None:
+    _launch(None, **flags)
 
 
 @click.command()
@@ -36,10 +45,9 @@ def host(players: int | None, bots: int, code: str | None, rules: "Rules", **fla
 
     It starts when --players, bots included, are seated, or when a seated person asks.
     """
-    from p2puno.cli.launch import launch
     from p2puno.node.commands import OpenTable
 
-    launch(OpenTable(players, bots), rules=rules, code=code, **flags)
+    _launch(OpenTable(players, bots), rules=rules, code=code, **flags)
 
 
 @click.command()
@@ -48,10 +56,9 @@ def host(players: int | None, bots: int, code: str | None, rules: "Rules", **fla
 @table_flags
 def join(code: tuple[str, ...], at: str | None, **flags: Any) -> None:
     """Take a seat at a table."""
-    from p2puno.cli.launch import launch
     from p2puno.node.commands import JoinTable
 
-    launch(JoinTable(" ".join(code), at), **flags)
+    _launch(JoinTable(" ".join(code), at), **flags)
 
 
 @click.command()
@@ -60,17 +67,15 @@ def join(code: tuple[str, ...], at: str | None, **flags: Any) -> None:
 @table_flags
 def watch(code: tuple[str, ...], at: str | None, **flags: Any) -> None:
     """Follow a table without a seat."""
-    from p2puno.cli.launch import launch
     from p2puno.node.commands import WatchTable
 
-    launch(WatchTable(" ".join(code), at), **flags)
+    _launch(WatchTable(" ".join(code), at), **flags)
 
 
 @click.command()
 @table_flags
 def resume(**flags: Any) -> None:
     """Go back to the unfinished match."""
-    from p2puno.cli.launch import launch
     from p2puno.node.commands import Resume
 
-    launch(Resume(), **flags)
+    _launch(Resume(), **flags)

@@ -1,5 +1,6 @@
 """A bot playing a seat."""
 
+import logging
 import random
 
 import trio
@@ -8,19 +9,27 @@ from p2puno.bots import Guarded
 from p2puno.engine.events import Dealt, Event
 from p2puno.engine.moves import Move
 from p2puno.engine.views import View
+from p2puno.i18n import _
 from p2puno.node.seat import Seat
+from p2puno.node.tasks import background
+
+log = logging.getLogger(__name__)
 
 THINK_SECONDS = (0.9, 1.6)
 FOLLOW_UP_SECONDS = (0.5, 0.9)
 """To play or pass after drawing."""
 NOTICE_SECONDS = (2.0, 3.2)
 """To catch or jump in, and to move after a deal or while somebody may be caught, to give people a chance."""
+HUNG_SECONDS = 10.0
+"""A user's bot that takes this long is reported. It can't be stopped."""
 
 
 class BotPlay:
     """`paced` is for a person's table. `blocking` is for a user's own bot, which may take its time."""
 
     def __init__(self, seat: Seat, bot: Guarded, *, paced: bool, blocking: bool = False) -> None:
+        self.done = trio.Event()
+        """The bot has seen the last event."""
         self._seat = seat
         self._bot = bot
         self._paced = paced
@@ -34,6 +43,7 @@ class BotPlay:
             view, ending = seat.moment.view, seat.moment.ending
             move = await self._decide(None if ending else view)
             if ending:
+                self.done.set()
                 return
             if move and self._paced:
                 with trio.move_on_after(random.uniform(*self._pause(move, view))):
@@ -53,9 +63,18 @@ class BotPlay:
                 return None
             return self._bot.react(view) or (self._bot.choose(view) if view.seat in view.awaited else None)
 
-        if self._blocking:
-            return await trio.to_thread.run_sync(decide, abandon_on_cancel=True)
-        return decide()
+        if not self._blocking:
+            return decide()
+        async with background() as nursery:
+            nursery.start_soon(self._report_if_hung)
+            # A limiter of its own: hung bots must not use up the threads that store and prove.
+            own = trio.CapacityLimiter(1)
+            move = await trio.to_thread.run_sync(decide, abandon_on_cancel=True, limiter=own)
+        return move  # noqa: RET504
+
+    async def _report_if_hung(self) -> None:
+        await trio.sleep(HUNG_SECONDS)
+        log.warning("%s", _("The bot has not answered for {count:g} seconds.").format(count=HUNG_SECONDS))
 
     def _pause(self, move: Move, view: View) -> tuple[float, float]:
         if view.catchable or view.seat not in view.awaited or isinstance(self._seat.story.events[-1], Dealt):

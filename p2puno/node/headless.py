@@ -21,6 +21,7 @@ from p2puno.net.refusals import Refused, WrongCode
 from p2puno.node.botplay import BotPlay
 from p2puno.node.chair import Chair
 from p2puno.node.chat import Chat
+from p2puno.node.files import Unwritable
 from p2puno.node.gathering import Gathering
 from p2puno.node.reporting import Emit, Reporter
 from p2puno.node.seat import Seat
@@ -34,6 +35,8 @@ log = logging.getLogger(__name__)
 
 FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 10.0
+LAST_WORD_SECONDS = 5.0
+"""For a slow bot to observe the end of its match."""
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -78,7 +81,7 @@ class Headless:
         self._emit = emit
         self._abandon_after_seconds = math.inf if abandon_after_seconds is None else abandon_after_seconds
         self._access: Access | None = None
-        self._seat: Seat | None = None
+        self._chair: Chair | None = None
 
     async def once(self, plan: Hosting | Joining | None) -> Result | None:
         """Without a plan, resume. None if the program left before there was a match."""
@@ -92,6 +95,9 @@ class Headless:
         home = self._site.home
 
         async def matches() -> None:
+            standing = home.standing_access(plan.code) if isinstance(plan, Hosting) else None
+            if standing:
+                self._site.door.know(standing)  # or those who come back early are told of a wrong code
             unfinished = home.unfinished()
             # One that was given up before a later match is not worth waiting for at every start.
             if unfinished and all(past.when <= unfinished[0].when for past in home.past()[:1]):
@@ -99,8 +105,8 @@ class Headless:
                     await self._resume(unfinished[0])
                 except Problem as problem:
                     log.warning("%s", problem)
-            if isinstance(plan, Hosting):
-                self._access = home.standing_access(plan.code)
+            if standing:
+                self._access = standing
             elif plan and self._access and self._access.code != plan.code:
                 self._access = None
             while plan and not self._player_left():
@@ -122,9 +128,17 @@ class Headless:
 
     async def _leave_lobby(self, player: StdioPlay, scope: trio.CancelScope) -> None:
         await player.left.wait()
-        if self._seat is None:
-            await player.answered()
-            scope.cancel()
+        chair = self._chair
+        if chair and chair.seat:
+            return
+        await player.answered()
+        # Once its seal is on an opening step, the seat owes the others a goodbye, unless that start fails.
+        while self._chair and self._chair.store:
+            if self._chair.seat:
+                return
+            await trio.sleep(0.05)
+        log.warning("%s", _("Left before a match began, as standard input said so or has ended."))
+        scope.cancel()
 
     def _latest_unfinished(self) -> MatchStore:
         return next(iter(self._site.home.unfinished()), self._site.home.store("none"))
@@ -134,30 +148,43 @@ class Headless:
         self._emit({"event": "listening", "address": address, "code": str(code)})
 
     async def _resume(self, store: MatchStore) -> Result:
-        sitting = Sitting(self._site, stored_chairs(self._site.home, store, self._name, False), Chat())
-        self._access = sitting.owner.access
+        chairs = stored_chairs(self._site.home, store, self._name, False)
+        sitting = Sitting(self._site, chairs, Chat())
+        self._chair, self._access = chairs[0], sitting.owner.access
+        self._site.door.know(self._access)
         self._listening(self._access.code)
         return await self._play(sitting, advertise=True)
 
     async def _gather_and_play(self, plan: Hosting | Joining, patiently: bool) -> Result:
         retry_seconds = FIRST_RETRY_SECONDS
         while True:
-            chairs, chat = [Chair(self._site.home, self._name, person=False)], Chat()
+            self._chair = Chair(self._site.home, self._name, person=False)
+            chairs, chat = [self._chair], Chat()
             gathering = Gathering(self._site, chairs, chat, lambda chair, problem: log.warning("%s", problem))
             try:
                 await self._gather(gathering, plan)
                 break
             except Problem as problem:
-                # A code is never tried twice, and trying again cures neither a full disk nor a removal.
-                if not patiently or isinstance(plan, Hosting) or isinstance(problem, WrongCode):
+                self._chair = None
+                if not patiently or isinstance(plan, Hosting) or self._for_good(problem):
                     raise
-                if isinstance(problem, Refused):
+                if isinstance(problem, WrongCode):
+                    self._access = None  # The table has a new long key. Its code was right, so gets one try.
+                elif isinstance(problem, Refused):
                     self._access = problem.access or self._access
                 if retry_seconds == 8 * FIRST_RETRY_SECONDS:
                     log.warning("%s", problem)
             await trio.sleep(retry_seconds)
             retry_seconds = min(2 * retry_seconds, LONGEST_RETRY_SECONDS)
         return await self._play(Sitting(self._site, chairs, chat), advertise=isinstance(plan, Hosting))
+
+    def _for_good(self, problem: Problem) -> bool:
+        """A wrong code is never tried twice, and trying again cures neither a full disk nor a removal."""
+        if isinstance(problem, WrongCode):
+            return self._access is None
+        return isinstance(problem, Unwritable) or (
+            isinstance(problem, Refused) and problem.reason == "removed"
+        )
 
     async def _gather(self, gathering: Gathering, plan: Hosting | Joining) -> None:
         async def enter(addresses: tuple[Address, ...]) -> None:
@@ -181,11 +208,15 @@ class Headless:
 
     async def _play(self, sitting: Sitting, advertise: bool) -> Result:
         seat, player = sitting.owner, self._player
-        self._seat = seat
         reporter = Reporter(seat, self._emit)
         async with background() as nursery:
             if isinstance(player, StdioPlay):
-                await sitting.sit()
+                player.hold(reporter)
+                try:
+                    await sitting.sit()
+                except Problem:
+                    player.release()
+                    raise
                 nursery.start_soon(player.play, seat, reporter)
             else:
                 bot = Guarded(player.make(random.Random()), log.warning)
@@ -197,7 +228,12 @@ class Headless:
                 await sitting.run(advertise)
             if isinstance(player, StdioPlay) and seat.moment.ending:
                 await player.answered()
-        self._seat = None
+            elif seat.moment.ending:
+                with trio.move_on_after(LAST_WORD_SECONDS):
+                    await play.done.wait()
+        if isinstance(player, StdioPlay):
+            await player.answered()  # a move that a paused table never took
+        self._chair = None
         table, final = seat.story.table, seat.story.match_result
         result = Result(
             ending=seat.moment.ending or "abandoned",

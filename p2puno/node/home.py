@@ -52,7 +52,7 @@ class Home:
         chosen = (
             path or os.environ.get("P2PUNO_HOME") or platformdirs.user_data_dir("p2puno", appauthor=False)
         )
-        home = Home(Path(chosen).expanduser().absolute())
+        home = Home(Path(os.path.expanduser(chosen)).absolute())
         lock = filelock.FileLock(home.path / "lock", thread_local=False)
         with files.writing(home.path):
             files.make_folder(home.path)
@@ -65,9 +65,17 @@ class Home:
                 ) from None
         try:
             home.identity()
+            home._sweep()
             yield home
         finally:
             lock.release()
+
+    def _sweep(self) -> None:
+        """Finish deleting the secrets of matches that have ended, if a crash came in between."""
+        for folder in (*self.path.glob("secrets/*/"), *self.path.glob("seats/*/secrets/*/")):
+            store = MatchStore(folder.parent.parent, folder.name)
+            if not store.resumable and (summary := store.summary()) and summary.finished:
+                store.forget_secrets()
 
     def identity(self) -> Identity:
         path = self.path / "identity.json"

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from p2puno.bots.guard import reactions
 from p2puno.engine.events import Event, Left, MatchEnded, RoundEnded, Started
 from p2puno.engine.views import View
 from p2puno.i18n import _
@@ -16,35 +17,48 @@ Emit = Callable[[Event | dict[str, Any]], None]
 
 VIEW_FIELDS = (
     "hand", "top", "color", "direction", "turn", "counts", "scores", "drawn", "penalty", "catchable",
-    "can_call", "phase", "pile", "round",
+    "can_call", "phase", "pile", "round", "members",
 )  # fmt: skip
+
+
+def _shown(view: View) -> dict[str, Any]:
+    return {field: getattr(view, field) for field in VIEW_FIELDS}
 
 
 class Reporter:
     def __init__(self, seat: Seat, emit: Emit) -> None:
         self.answering: Callable[[], bool] = lambda: False
-        """While lines of input await their answers, a `turn` waits too."""
+        """While lines of input await their answers, a `turn` or `chance` waits too."""
         self._seat = seat
         self._emit = emit
         self._names: tuple[str, ...] = ()
         self._hand: tuple[str, ...] = ()
         self._turn_id: int | None = None
+        self._chance: object = None
         self._waiting: tuple[tuple[int, ...], bool] = ((), False)
         emit({"event": "seated", "seat": seat.number})
         seat.on_events.append(self._tell_events)
         seat.on_hand.append(self._tell_hand)
-        seat.changes.listeners += [self._tell_waiting, self.tell_turn]
+        seat.changes.listeners += [self._tell_waiting, self.ask]
 
     def repeat_turn(self) -> None:
         self._turn_id = None
 
-    def tell_turn(self) -> None:
+    def ask(self) -> None:
+        """Tell what this player must or may do, unless that has been told."""
         moment = self._seat.moment
-        if moment.turn_id in (None, self._turn_id) or moment.moving or self.answering():
+        view = moment.view
+        if moment.moving or moment.ending or self.answering():
             return
-        self._turn_id = moment.turn_id
-        view = {field: getattr(moment.view, field) for field in VIEW_FIELDS}
-        self._emit({"event": "turn", "id": moment.turn_id, "view": view, "legal": moment.view.legal})
+        if view.seat in view.awaited:
+            if moment.turn_id not in (None, self._turn_id):
+                self._turn_id = moment.turn_id
+                self._emit({"event": "turn", "id": moment.turn_id, "view": _shown(view), "legal": view.legal})
+        elif moves := reactions(view):
+            chance = self._seat.story.table.referee.game.turns, moves
+            if chance != self._chance:
+                self._chance = chance
+                self._emit({"event": "chance", "view": _shown(view), "legal": moves})
 
     def _tell_events(self, events: tuple[Event, ...]) -> None:
         for event in events:

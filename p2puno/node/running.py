@@ -1,9 +1,7 @@
 """Starting a headless node, for the command line and for the Python API."""
 
-import logging
 import os
 import random
-import signal
 from typing import Any
 
 import trio
@@ -18,11 +16,9 @@ from p2puno.node.headless import BotChoice, Headless, Hosting, Joining, Result
 from p2puno.node.home import Home, default_name
 from p2puno.node.reporting import Emit
 from p2puno.node.seat import Patient
+from p2puno.node.signals import run_until_signal
 from p2puno.node.site import open_site
 from p2puno.node.stdio import StdioPlay
-from p2puno.node.tasks import background
-
-logging.getLogger("p2puno").addHandler(logging.NullHandler())
 
 
 class NodeOptions(Struct, frozen=True):
@@ -32,14 +28,6 @@ class NodeOptions(Struct, frozen=True):
     port: int | None
     grace_seconds: float
     abandon_after_seconds: float | None = None
-
-
-class Terminated(Exception):
-    """A signal stopped the node. That is no goodbye: its match can be resumed."""
-
-    def __init__(self, signal: int) -> None:
-        super().__init__(signal)
-        self.signal = signal
 
 
 def hosting(players: int | None, rules: Rules, code: str | None) -> Hosting:
@@ -64,32 +52,19 @@ def run_headless(
 ) -> Result | None:
     """`bot` is a bot or a bot's name. With None, standard input plays."""
     choice = None if bot is None else _choose(bot)
-    received: list[int] = []
 
-    async def stop_on_signal(scope: trio.CancelScope) -> None:
-        with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as incoming:
-            received.append(await anext(incoming))
-            scope.cancel()
-
-    async def run(home: Home) -> Result | None:
+    async def run() -> Result | None:
         name = options.name or home.settings().name or default_name()
         patient = Patient(options.grace_seconds, asks=False)
-        result = None
-        async with open_site(home, options.bind, options.port, patient) as site, background() as nursery:
-            if signals:
-                nursery.start_soon(stop_on_signal, nursery.cancel_scope)
+        async with open_site(home, options.bind, options.port, patient) as site:
             node = Headless(site, name, choice or StdioPlay(emit), emit, options.abandon_after_seconds)
             if forever:
                 await node.forever(plan)
-            else:
-                result = await node.once(plan)
-        return result
+                return None
+            return await node.once(plan)
 
     with Home.locked(options.home) as home:
-        result = trio.run(run, home)
-    if received:
-        raise Terminated(received[0])
-    return result
+        return run_until_signal(run) if signals else trio.run(run)
 
 
 def _choose(bot: Any) -> BotChoice:

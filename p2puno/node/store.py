@@ -6,19 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, BinaryIO, TypeVar
 
+import msgspec
 from msgspec import Meta
 
 from p2puno.errors import Problem
 from p2puno.ledger import transcript
 from p2puno.ledger.chain import Broken, Faults
+from p2puno.ledger.promise import PROMISE_VERSION
 from p2puno.ledger.records import MAX_RECORD_BYTES, Malformed, Opened, Record, Seat
 from p2puno.net.addresses import Address
 from p2puno.node import files
+from p2puno.table.player import KEPT_SHUFFLE_VERSION
 
 T = TypeVar("T")
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
 
-_KEPT = ("promise", "shuffle")
+_KEPT_VERSIONS = {"promise": PROMISE_VERSION, "shuffle": KEPT_SHUFFLE_VERSION}
 _STEP_MARK = b"\x93\xa6sealed"
 
 
@@ -44,6 +47,12 @@ class Summary(files.Stored, frozen=True):
     scores: tuple[int, ...]
     winner: int | None
     finished: bool
+
+
+class _Versioned(msgspec.Struct, array_like=True):
+    """How every kept value starts, whatever follows."""
+
+    version: int
 
 
 def match_id(table: bytes) -> str:
@@ -72,7 +81,7 @@ class MatchStore:
         )
 
     def ticket(self) -> Ticket:
-        ticket = files.load(self._ticket, Ticket)
+        ticket = files.load(self._ticket, Ticket, self.damaged(self._ticket))
         if ticket is None:
             raise Problem("There is no unfinished match to go back to. Open a table, or join one.")
         return ticket
@@ -81,7 +90,26 @@ class MatchStore:
         files.save(self._ticket, ticket)
 
     def kept(self) -> dict[str, bytes]:
-        return {name: data for name in _KEPT if (data := files.read_bytes(self.secrets / name)) is not None}
+        kept = {}
+        for name, known in _KEPT_VERSIONS.items():
+            path = self.secrets / name
+            if (data := files.read_bytes(path)) is not None:
+                try:
+                    version = msgspec.msgpack.decode(data, type=_Versioned).version
+                except (msgspec.DecodeError, RecursionError):
+                    raise self.damaged(path) from None
+                if version > known:
+                    raise files.newer(path)
+                kept[name] = data
+        return kept
+
+    def damaged(self, path: Path) -> Problem:
+        """A backup is no cure here: a seat that forgot what it has signed could sign twice."""
+        return Problem(
+            "{path} is damaged, so that match can't go on from here. To give it up, delete {secrets}.",
+            path=path,
+            secrets=self.secrets,
+        )
 
     def summary(self) -> Summary | None:
         with suppress(Problem):
@@ -102,11 +130,9 @@ class MatchStore:
             with files.writing(self.transcript), self.transcript.open("r+b") as file:
                 return follow(self._whole_records(file))
         except transcript.OtherVersion:
-            raise Problem(
-                "{path} was written by a newer p2puno. Update p2puno.", path=self.transcript
-            ) from None
+            raise files.newer(self.transcript) from None
         except (Malformed, Broken, Faults):
-            raise files.damaged(self.transcript) from None
+            raise self.damaged(self.transcript) from None
 
     def _whole_records(self, file: BinaryIO) -> Iterator[Record]:
         transcript.read_preamble(file.read)
