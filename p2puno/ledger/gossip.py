@@ -35,6 +35,7 @@ class Gossip(Generic[R]):
         self._sealing = sealing
         self._outbox = outbox
         self._answered_at: dict[int, float] = {}
+        self._last_tips: dict[int, bytes] = {}
         self._announced: object = None
         self.heartbeat_at = float("-inf")
 
@@ -71,10 +72,13 @@ class Gossip(Generic[R]):
 
     def answer(self, seat: int, status: Status, now: float) -> None:
         """Send what that status shows to be lacking, whoever wrote it."""
+        moving = self._last_tips.get(seat) != status.tip
+        self._last_tips[seat] = status.tip
         if now < self._answered_at.get(seat, float("-inf")) + RESEND_SECONDS:
             return
         member = seat in self._history.tip.members
-        if member and now < self._sealing.changed_at + RESEND_SECONDS:
+        # One who is stuck is answered regardless, or a liar who keeps this peer signing could keep it mute.
+        if member and moving and now < self._sealing.changed_at + RESEND_SECONDS:
             return
         lacking: list[Message] = [*self._history.lacking(seat, status)]
         if member:

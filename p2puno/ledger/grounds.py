@@ -1,22 +1,39 @@
 """The goodbyes and the evidence that a peer has checked."""
 
 from collections.abc import Iterable
-from typing import Generic
+from typing import Generic, Literal
 
 from p2puno.ledger.chain import Chain, R
 from p2puno.ledger.history import History
 from p2puno.ledger.output import Outbox
-from p2puno.ledger.records import Departure, Evidence, FalseNote, Goodbye, accused
+from p2puno.ledger.records import Decoder, Departure, Evidence, FalseNote, Goodbye, Packed, accused, encode
+
+
+class Goodbyes(Packed, frozen=True):
+    """The others' goodbyes, as stored. Their signers have gone, so nobody would send them again."""
+
+    version: Literal[1] = 1
+    said: tuple[Goodbye, ...] = ()
+
+
+decode_goodbyes: Decoder[Goodbyes] = Decoder(Goodbyes)
 
 
 class Grounds(Generic[R]):
     def __init__(
-        self, seat: int, history: History[R], outbox: Outbox[R], evidence: Iterable[Evidence]
+        self,
+        seat: int,
+        history: History[R],
+        outbox: Outbox[R],
+        evidence: Iterable[Evidence],
+        goodbyes: Goodbyes,
     ) -> None:
         self._seat = seat
         self._history = history
         self._outbox = outbox
         self._held: dict[int, Goodbye | Evidence] = {accused(item): item for item in evidence}
+        caught = self.proven(history.tip)
+        self._held |= {goodbye.seat: goodbye for goodbye in goodbyes.said if goodbye.seat not in caught}
 
     def proven(self, base: Chain[R]) -> dict[int, Departure]:
         """The departures that this peer could justify in a regroup on that chain."""
@@ -42,6 +59,8 @@ class Grounds(Generic[R]):
         if isinstance(grounds, Goodbye):
             if base.justifies(Departure(seat, "goodbye", grounds)):
                 self._held[seat] = grounds
+                said = tuple(item for item in self._held.values() if isinstance(item, Goodbye))
+                self._outbox.output.keep["goodbyes"] = encode(Goodbyes(said=said))
                 self._outbox.send_to_all(grounds)
             return True
         if base.fault_shown(grounds):

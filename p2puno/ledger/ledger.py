@@ -3,19 +3,19 @@
 This module decides what becomes final. The five rules that comments refer to are in protocol/agreement.md.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, Literal
 
 from p2puno.ledger.chain import Broken, Chain, Faults, R
 from p2puno.ledger.gossip import Gossip
-from p2puno.ledger.grounds import Grounds
+from p2puno.ledger.grounds import Goodbyes, Grounds, decode_goodbyes
 from p2puno.ledger.history import History, Link
 from p2puno.ledger.holdup import Holdup, Timekeeper
 from p2puno.ledger.inbox import Inbox
 from p2puno.ledger.messages import Message, Proposal, Status, decode_message
 from p2puno.ledger.output import Outbox, Output
 from p2puno.ledger.patience import Patience
-from p2puno.ledger.promise import Promise
+from p2puno.ledger.promise import Promise, decode_promise
 from p2puno.ledger.records import (
     Departure,
     Evidence,
@@ -44,18 +44,24 @@ class Ledger(Generic[R]):
         patience: Patience,
         speak: Callable[[Chain[R]], bytes],
         entropy: Callable[[int], bytes],
-        promise: Promise | None = None,
+        kept: Mapping[str, bytes] | None = None,
         evidence: Iterable[Evidence] = (),
     ) -> None:
-        """`speak` gives this peer's note on a final tip. A `promise` means that it has been restarted."""
+        """`speak` gives this peer's note on a final tip.
+
+        `kept` holds the stored values of `Output.keep` after a restart, and is None on a first start.
+        Raises `Malformed` if one of them is damaged.
+        """
+        promise = decode_promise(kept["promise"]) if kept and "promise" in kept else Promise()
+        goodbyes = decode_goodbyes(kept["goodbyes"]) if kept and "goodbyes" in kept else Goodbyes()
         self._seat = seat = signer.seat
         self.history = history
         self.patience = patience
         self._inbox = inbox = Inbox()
         self._outbox = outbox = Outbox(seat, history)
-        self._grounds = grounds = Grounds(seat, history, outbox, evidence)
-        regrouping = Regrouping(seat, history, patience, grounds, promise or Promise(), entropy)
-        sealing = Sealing(signer, history, regrouping, grounds, inbox, outbox, speak, promise is not None)
+        self._grounds = grounds = Grounds(seat, history, outbox, evidence, goodbyes)
+        regrouping = Regrouping(seat, history, patience, grounds, promise, entropy)
+        sealing = Sealing(signer, history, regrouping, grounds, inbox, outbox, speak, kept is not None)
         self._regrouping, self._sealing = regrouping, sealing
         self._gossip = Gossip(seat, history, patience, regrouping, grounds, sealing, outbox)
         self._timekeeper = Timekeeper(seat, patience, regrouping, grounds, sealing)

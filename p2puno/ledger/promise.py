@@ -1,14 +1,13 @@
 """What a peer's own signatures bind it to, across restarts."""
 
 from collections.abc import Collection
+from typing import Literal
 
 from p2puno.ledger.records import Count, Decoder, Goodbye, Header, Packed, Seats
 
-PROMISE_VERSION = 1
-
 
 class Promise(Packed, frozen=True):
-    version: int = PROMISE_VERSION
+    version: Literal[1] = 1
     epoch: Count = 0
     """The highest epoch in which this peer has sealed."""
     regroups: tuple[tuple[Count, Seats], ...] = ()

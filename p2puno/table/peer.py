@@ -11,7 +11,6 @@ from p2puno.ledger.chain import Broken
 from p2puno.ledger.history import History, Link
 from p2puno.ledger.ledger import Ledger, Output
 from p2puno.ledger.patience import Patience
-from p2puno.ledger.promise import Promise, decode_promise
 from p2puno.ledger.records import Evidence, Opened, Ordinary, Record, Sealed
 from p2puno.ledger.signing import Identity, Signer
 from p2puno.table import duties
@@ -22,6 +21,8 @@ from p2puno.table.referee import Referee, Table, open_table
 ASIDES = ("uno", "catch", "ready")
 """The moves that belong to no turn."""
 LIGHT_SHARES = 24
+KEPT_NAMES = ("promise", "goodbyes", "shuffle")
+"""Every name that `Output.keep` can hold."""
 
 
 class Seating(Struct, frozen=True):
@@ -64,9 +65,6 @@ class Peer:
         """`kept` holds the stored values of `Output.keep` after a restart, and is None on a first start."""
         self.seat = seating.seat
         table = history.tip
-        promise = None
-        if kept is not None:
-            promise = decode_promise(kept["promise"]) if "promise" in kept else Promise()
         self.player = Player(self.seat, seating.secret, entropy, (kept or {}).get("shuffle"))
         self.ledger = Ledger(
             Signer(seating.identity, table.roster.table, self.seat),
@@ -74,7 +72,7 @@ class Peer:
             Patience(self.seat, len(table.roster.identities), seating.grace_seconds, seating.asks, now),
             self._speak,
             entropy,
-            promise,
+            kept,
             evidence,
         )
         self._offer: Offer | None = None

@@ -3,6 +3,8 @@
 import io
 
 from p2puno.ledger import transcript
+from p2puno.table.peer import KEPT_NAMES
+from tests.simulator.violation import demand
 
 
 class Disk:
@@ -13,6 +15,7 @@ class Disk:
         self._unsynced = {}
 
     def keep(self, name, value):
+        demand(name in KEPT_NAMES, "durable", f"a node would not read {name} back")
         self._unsynced[name] = value
 
     def append(self, record):

@@ -23,6 +23,8 @@ from p2puno.ledger.records import (
 )
 from p2puno.ledger.regrouping import MAX_EPOCH_JUMP
 from p2puno.ledger.signing import Signer
+from p2puno.table.duties import ProveShuffles
+from p2puno.table.player import Player
 from tests.simulator.machine import Machine
 
 
@@ -37,11 +39,15 @@ class Liar(Machine):
         self._heard = deque(maxlen=300)
         self._scheme_at = 0.0
         self._forged = {}
+        self._twin = Player(self.seat, seating.secret, self._rng.randbytes)
+        self._twin_notes = set()
 
     def lie(self, kind, seconds):
         others = [seat for seat in range(self.world.plan.seats) if seat != self.seat]
         count = self._rng.choice((len(others), self._rng.randint(1, len(others))))
-        if kind.startswith("withhold"):
+        if kind == "seal_anything":
+            count = len(others)
+        elif kind.startswith("withhold"):
             self.world.reached[f"withheld from {'all' if count == len(others) else 'some'}"] += 1
         self._lies[kind] = self.world.now + seconds, self._rng.sample(others, count)
 
@@ -52,11 +58,43 @@ class Liar(Machine):
     def receive(self, sender, data):
         self._heard.append(data)
         super().receive(sender, data)
+        if self._dupes("seal_anything"):
+            self._seal_anything(sender, data)
+
+    def _seal_anything(self, sender, data):
+        """Tell each member what it wants to hear, whatever has been signed for the others."""
+        try:
+            message = decode_message(data)
+        except Malformed:
+            return
+        match message:
+            case Proposal(step) if self.seat in step.header.members:
+                seal = self._signer.seal(step.header, step_hash(step))
+                answer = Proposal(step, ((self.seat, seal.signature),))
+            case Seal(header, _, step):
+                answer = self._signer.seal(header, step)
+            case Note(header) if self._elsewhere(header) and header not in self._twin_notes:
+                self._twin_notes.add(header)
+                parent = self.world.watch.chains[header.parent]
+                proves = isinstance(parent.referee.duty, ProveShuffles)
+                answer = self._signer.note(header, b"" if proves else self._twin.owed_note(parent))
+            case Status():
+                answer = replace(message, notes=(), seals=())
+            case _:
+                return
+        if self.world.machines[sender].honest:
+            self.world.reached["seal_anything"] += 1
+            self.world.send(self.seat, sender, encode(answer), answer)
+
+    def _elsewhere(self, header):
+        """It is on a branch that this liar's own peer is not on."""
+        known = header.parent in self.world.watch.chains
+        return known and self.seat in header.members and not self.peer.ledger.history.chain_at(header.parent)
 
     def run(self):
         if self._lies and self.world.now >= self._scheme_at and not self.peer.ledger.ending:
             self._scheme_at = self.world.now + self._rng.choice((0.25, 0.5, 1))
-            for kind in ("replay", "false_evidence", "stall", "jump", "oust"):
+            for kind in ("replay", "false_evidence", "stall", "jump", "oust", "false_goodbye"):
                 if dupes := self._dupes(kind):
                     for data in getattr(self, f"_{kind}")():
                         self.world.reached[kind] += 1
@@ -94,6 +132,8 @@ class Liar(Machine):
                 if key not in self._forged:
                     self._forged[key] = self._signer.note(message.header, self._payload(kind, message))
                 return self._forged[key]
+            case "seal_anything", Status() | Sealed(Regroup()):
+                return None
             case "false_status", Status():
                 return self._false_status(message)
         return message
@@ -143,6 +183,10 @@ class Liar(Machine):
         grounds = rng.choice([*offers, Goodbye(first.seat, self.peer.table.tip, first.signature)])
         why = "goodbye" if isinstance(grounds, Goodbye) else "cheated"
         return [encode(grounds), self._proposal(0, Departure(first.seat, why, grounds))]
+
+    def _false_goodbye(self):
+        """It plays on regardless."""
+        return [encode(self._signer.goodbye(self.peer.table.tip))]
 
     def _stall(self):
         return [self._own_proposal(0)]

@@ -27,6 +27,7 @@ class Machine:
         self.ending = None
         self.wake_at = 0.0
         self._crash = None
+        self._skip = 0
 
     def receive(self, sender, data):
         self.peer.ledger.receive(sender, data, self.world.now)
@@ -87,15 +88,18 @@ class Machine:
     def send(self, receiver, data, message):
         self.world.send(self.seat, receiver, data, message)
 
-    def crash_at(self, point, down_seconds):
-        """Crash right after the next "keep", "append", "sync" or "send"."""
-        self._crash = point, down_seconds
+    def crash_at(self, point, down_seconds, skip=0):
+        """Let `skip` of them pass, then crash right after a "keep", "append", "sync", "send" or "any"."""
+        self._crash, self._skip = (point, down_seconds), skip
 
     def spare(self):
         self._crash = None
 
     def _crashes(self, point):
-        if self._crash is None or self._crash[0] != point:
+        if self._crash is None or self._crash[0] not in (point, "any"):
+            return False
+        self._skip -= 1
+        if self._skip >= 0:
             return False
         self.world.reach(f"crash at {point}", self.seat)
         self.stop(self._crash[1])

@@ -6,8 +6,10 @@ from random import Random
 from p2puno.engine.cards import FACES
 from p2puno.engine.rules import Rules
 
-REAL_EVERY = 500
-"""One seed in so many has the real group, signatures and deck, and every peer checks everything."""
+REAL_EVERY = 101
+"""One seed in so many has the real group and signatures, and every peer checks everything."""
+WHOLE_DECK_EVERY = 5 * REAL_EVERY
+"""Of those, these have the whole deck too."""
 
 CUTS = ("split", "isolate", "deaf", "mute", "partial")
 LIES = (
@@ -22,7 +24,10 @@ LIES = (
     "stall",
     "jump",
     "oust",
+    "seal_anything",
+    "false_goodbye",
 )
+MIDDLES = ("a shuffle", "a draw", "a draw", "scoring", "scoring", "a swap", "a challenge")
 THEMES = {
     "anything": (*CUTS, "crash", "crash", "blackout", "death", "goodbye", "vote", "lie", "lie"),
     "cuts": (*CUTS, "crash"),
@@ -31,6 +36,8 @@ THEMES = {
     "liars": ("lie", "lie", "lie", "crash", "isolate"),
     "turncoat": ("turncoat", "turncoat", "turncoat", "goodbye", "crash"),
     "one_liar": ("lie",),
+    "exodus": ("death", "death", "goodbye", "walkout", "walkout", "blackout"),
+    "two_faces": ("split", "turncoat", "crash"),
 }
 """Faults find more when they come with their own kind. A seed's theme is its remainder."""
 
@@ -39,10 +46,11 @@ THEMES = {
 class Fault:
     kind: str
     cue: str
-    """It strikes at a send of a "note", a "seal" or a "proposal", or after some "time"."""
+    """It strikes at a send of a "note", a "seal" or a "proposal", of a note in some stage, or in "time"."""
     count: int
     """So many such sends, or quarters of a second, after the previous fault."""
     seconds: float
+    lie: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,8 @@ class Plan:
     real: bool
     seats: int
     rules: Rules
-    cards: tuple
+    cards: tuple | None
+    """A small deck, or None for the whole one."""
     people: frozenset
     answer_seconds: tuple
     """For each seat, how long the go-on question waits. None: a headless node, which doesn't ask."""
@@ -69,13 +78,16 @@ class Plan:
 def make_plan(seed):
     rng = Random(seed)
     theme = list(THEMES)[seed % len(THEMES)]
-    real = seed % REAL_EVERY == REAL_EVERY - 1
+    real = seed % REAL_EVERY == 0
     seats = rng.choices(range(2, 11), (8, 40, 30, 17, 2, 1.2, 0.6, 0.4, 0.5))[0]
     if real:
         seats = min(seats, 3)
     elif theme == "turncoat":
         seats = rng.choice((3, 4, 5, 5, 5, 5, 5, 6))
+    elif theme in ("exodus", "two_faces"):
+        seats = rng.choice((3, 4, 5, 5, 5, 6))
     rules = _rules(rng, seats)
+    cards = _cards(rng, seats * rules.hand_size + rng.randint(4, 9))
     grace = rng.choice((6, 6, 8))
     faults = _faults(rng, theme, seats, grace)
     lying = any(fault.kind == "lie" for fault in faults)
@@ -85,7 +97,7 @@ def make_plan(seed):
         real=real,
         seats=seats,
         rules=rules,
-        cards=_cards(rng, seats * rules.hand_size + rng.randint(4, 9)),
+        cards=None if seed % WHOLE_DECK_EVERY == 3 * REAL_EVERY else cards,
         people=frozenset(seat for seat in range(seats) if rng.random() < 0.4),
         answer_seconds=tuple(rng.choices((None, 0.5, 7, float("inf")), (16, 2, 1, 1), k=seats)),
         liars=frozenset(rng.sample(range(seats), 1 + (seats > 3 and rng.random() < 0.25)) if lying else ()),
@@ -138,10 +150,17 @@ def _faults(rng, theme, seats, grace):
     faults = []
     if theme == "turncoat":
         faults.append(Fault("split", *first, 5 * grace))
-    for _ in range(rng.randint(1, 2 if theme == "one_liar" else 5)):
+    elif theme == "two_faces":
+        faults.append(Fault("lie", *first, float("inf"), "seal_anything"))
+        faults.append(Fault("hinge", "seal", rng.randint(1, step), 4 * grace))
+    elif theme == "exodus":
+        first = rng.choice(MIDDLES), rng.randint(1, seats)
+    for _ in range(rng.randint(1, {"one_liar": 2, "two_faces": 2, "exodus": 3}.get(theme, 5))):
         kind = rng.choice(THEMES[theme])
         cues = ("note", 3 * step), ("seal", 3 * step), ("proposal", step), ("proposal", step), ("time", 32)
         cue, most = ("proposal", seats + 1) if theme == "turncoat" else rng.choice(cues)
+        if theme == "exodus" and rng.random() < 0.6:
+            cue, most = "a rebuild", 4 * step
         seconds = rng.choice((0.2, 1, 3, grace, 2 * grace + 4))
         if kind == "turncoat":
             seconds = rng.choice((3, 3 * grace, 3 * grace))
@@ -149,5 +168,6 @@ def _faults(rng, theme, seats, grace):
             seconds = float("inf")
         elif kind in ("crash", "blackout") and rng.random() < 0.6:
             seconds = rng.random()
-        faults.append(Fault(kind, *((cue, rng.randint(1, most)) if faults else first), seconds))
+        when = (cue, rng.randint(1, most)) if faults else first
+        faults.append(Fault(kind, *when, seconds, rng.choice(LIES) if kind == "lie" else None))
     return tuple(faults)

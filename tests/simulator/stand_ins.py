@@ -1,4 +1,4 @@
-"""What makes a seed cheap. A real seed uses none of it."""
+"""What makes a seed cheap. A real seed has at most the small deck."""
 
 from contextlib import ExitStack, contextmanager
 from hashlib import blake2b
@@ -53,8 +53,11 @@ def shared_verdicts():
 
 
 @contextmanager
-def stand_ins(cards):
+def stand_ins(plan):
     with ExitStack() as stack:
-        for stand_in in (stand_in_group(), stand_in_signatures(), small_deck(cards), shared_verdicts()):
-            stack.enter_context(stand_in)
+        if plan.cards:
+            stack.enter_context(small_deck(plan.cards))
+        if not plan.real:
+            for stand_in in (stand_in_group, stand_in_signatures, shared_verdicts):
+                stack.enter_context(stand_in())
         yield

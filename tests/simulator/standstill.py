@@ -23,6 +23,7 @@ def _proven(world, base):
             seats.add(machine.seat)
     for machine in present(world):
         if machine.seat in base.members:
+            seats |= {said.seat for said in world.watch.goodbyes[machine.seat] if said.tip in base.recent}
             for record in machine.disk.recover()[0]:
                 if isinstance(record, Opened | Sealed):
                     continue
@@ -53,6 +54,17 @@ def could_go_on(world):
         if unfinished and majority and all(2 * len(seats & bond) >= len(bond) for bond in bonds):
             return sorted(seats)
     return None
+
+
+def why_paused(world):
+    """Only the loss of members may pause a healed table."""
+    here = {machine.seat for machine in present(world)}
+    for machine in present(world):
+        base = machine.peer.ledger.history.best(machine.seat)
+        counted = set(base.members) - _proven(world, base)
+        if not machine.ending and 2 * len(counted & here) > len(counted):
+            return "most of an unfinished regroup is gone"
+    return "half of the members are gone"
 
 
 def check_paused(world):

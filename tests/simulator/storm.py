@@ -2,9 +2,9 @@
 
 from p2puno.ledger.messages import Proposal
 from p2puno.ledger.records import Note, Seal
-from tests.simulator.plan import LIES
+from tests.simulator.stages import stage
 
-CUES = {"note": Note, "seal": Seal, "proposal": Proposal, "time": None}
+CUES = {Note: "note", Seal: "seal", Proposal: "proposal"}
 
 
 class Storm:
@@ -23,13 +23,14 @@ class Storm:
             self._world.later(max(0.5, self._calm_at - self._world.now), self._calm)
             return
         fault = self._faults[0]
-        self._cue, self._count = CUES[fault.cue], fault.count
+        self._cue, self._count = fault.cue, fault.count
         left = len(self._faults)
         seconds = fault.count / 4 if fault.cue == "time" else patience_seconds
         self._world.later(seconds, lambda: len(self._faults) == left and self._strike(None))
 
     def sent(self, machine, message):
-        if type(message) is self._cue:
+        cue = CUES.get(type(message))
+        if cue and (cue == self._cue or (cue == "note" and stage(machine.peer.table) == self._cue)):
             self._count -= 1
             if self._count == 0:
                 self._strike(machine)
@@ -42,8 +43,11 @@ class Storm:
             if fault.kind == "turncoat":
                 victim = sender or victim
             world.reach(fault.kind, victim.seat)
-            getattr(self, f"_{fault.kind}")(victim, fault.seconds)
-            if fault.kind not in ("death", "goodbye") and fault.seconds < float("inf"):
+            if fault.lie:
+                self._lie(fault.lie, fault.seconds)
+            else:
+                getattr(self, f"_{fault.kind}")(victim, fault.seconds)
+            if fault.kind not in ("death", "goodbye", "walkout") and fault.seconds < float("inf"):
                 self._calm_at = max(self._calm_at, world.now + fault.seconds)
         self._arm(world.plan.grace_seconds + 6)
 
@@ -78,6 +82,12 @@ class Storm:
         self._world.later(0, turn)
         victim.stop(0.1) if self._rng.random() < 0.1 else self._world.drop_deliveries(victim.seat)
 
+    def _hinge(self, victim, seconds):
+        """A split in which the liars reach both sides."""
+        honest = [machine.seat for machine in self._world.machines if machine.honest]
+        self._side = side = set(self._rng.sample(honest, len(honest) // 2))
+        self._cut([(a, b) for a in honest for b in honest if (a in side) != (b in side)], seconds)
+
     def _isolate(self, victim, seconds):
         self._part({victim.seat}, seconds)
 
@@ -93,7 +103,8 @@ class Storm:
 
     def _crash(self, victim, seconds):
         point = self._rng.choice(("now", "now", "keep", "append", "sync", "send"))
-        victim.stop(seconds) if point == "now" else victim.crash_at(point, seconds)
+        skip = self._rng.randrange(2 * self._world.plan.seats) if point == "send" else 0
+        victim.stop(seconds) if point == "now" else victim.crash_at(point, seconds, skip)
 
     def _blackout(self, victim, seconds):
         for machine in self._world.running:
@@ -109,6 +120,11 @@ class Storm:
         if self._rng.random() < 0.5:
             self._world.later(self._rng.choice((0.2, 3)), lambda: victim.stop(None))
 
+    def _walkout(self, victim, seconds):
+        other = self._world.machines[self._rng.choice(self._others(victim))]
+        for machine in (victim, other):
+            self._rng.choice((self._death, self._goodbye))(machine, seconds)
+
     def _vote(self, victim, seconds):
         world = self._world
         victim.person.idle_until = world.now + seconds
@@ -117,8 +133,7 @@ class Storm:
                 machine.person.votes_against = victim.seat
                 world.watch.voted.add(victim.seat)
 
-    def _lie(self, victim, seconds):
+    def _lie(self, kind, seconds):
         liar = self._world.machines[self._rng.choice(sorted(self._world.plan.liars))]
-        kind = self._rng.choice(LIES)
         self._world.say(f"seat {liar.seat} lies for {seconds} s: {kind}")
         liar.lie(kind, seconds)

@@ -2,10 +2,11 @@
 
 from p2puno.engine.events import Reshuffled
 from p2puno.ledger.messages import Proposal
-from p2puno.ledger.records import Closing, Note, Regroup, Seal, Sealed, accused, step_hash
+from p2puno.ledger.records import Closing, Goodbye, Note, Regroup, Seal, Sealed, accused, step_hash
 from p2puno.table.peer import replay
 from tests.simulator.cards import Cards
 from tests.simulator.moves import Moves
+from tests.simulator.stages import stage
 from tests.simulator.violation import demand
 
 
@@ -18,6 +19,8 @@ class Watch:
         """After every step that some honest peer has made final."""
         self.highest = opened
         self.voted = set()
+        self.goodbyes = [set() for _ in range(world.plan.seats)]
+        """Those that each seat has been seen to hold."""
         self.trouble_seconds = [0.0] * world.plan.seats
         self.forked = False
         self._histories = {seat: [opened.tip] for seat in range(world.plan.seats)}
@@ -63,7 +66,8 @@ class Watch:
             for departure in step.departures:
                 self._check_departure(departure)
                 world.reached[f"out: {departure.why}"] += 1
-                world.reached[f"departure in {type(parent.referee.duty).__name__}"] += 1
+                world.reached[f"departure in {stage(parent)}"] += 1
+            world.reached["several go at once"] += len(step.departures) > 1 and not referee.over
             return
         self._check_one_table(history[:-1])
         if len(referee.acts) > 1:
@@ -96,6 +100,7 @@ class Watch:
             # A liar can lend its seal to two majorities. The promise then is only that they are apart.
             demand(members & self._world.plan.liars, "agreed", "two groups play on")
             self.forked = True
+            self._world.reached["a liar splits the table"] += 1
         elif len(history) > len(known):
             self._played_on = history
 
@@ -108,10 +113,12 @@ class Watch:
         if departure.why == "cheated":
             self._check_accused(seat)
         elif departure.why == "goodbye":
-            demand(machine.person.leaving, "accountable", f"seat {seat} never said goodbye")
+            demand(machine.person.leaving or not machine.honest, "accountable", f"seat {seat} never left")
         elif machine.honest and seat not in self.voted and not machine.person.leaving:
             away = self.trouble_seconds[seat]
-            demand(away > 0, "accountable", f"seat {seat} is put out, though it was there all along")
+            # Half, since a debt also grows while the others make up for what that seat has missed.
+            enough = away >= world.plan.grace_seconds / 2
+            demand(enough, "accountable", f"seat {seat} is put out after {away} s of trouble")
 
     def synced(self, machine):
         self._synced[machine.seat] = len(self._histories[machine.seat])
@@ -136,7 +143,9 @@ class Watch:
         if not machine.honest:
             return
         seat = machine.seat
-        if isinstance(message, Proposal):
+        if isinstance(message, Goodbye):
+            self.goodbyes[seat].add(message)
+        elif isinstance(message, Proposal):
             self._signs(seat, Seal, message.step.header, step_hash(message.step))
         elif isinstance(message, Seal) and message.seat == seat:
             self._signs(seat, Seal, message.header, message.step)

@@ -2,7 +2,6 @@
 
 import heapq
 from collections import Counter, defaultdict
-from contextlib import nullcontext
 from math import ceil
 from random import Random
 
@@ -30,7 +29,7 @@ LONGEST_SECONDS = 20_000
 def simulate(seed, log=None, messages=False):
     """What the seed reached. Raises `Violation`, or whatever the production code raised."""
     plan = make_plan(seed)
-    with nullcontext() if plan.real else stand_ins(plan.cards):
+    with stand_ins(plan):
         world = World(plan, log, messages)
         world.run()
     return world.reached
@@ -42,6 +41,7 @@ class World:
         self.rng = Random(f"world {plan.seed}")
         self.now = self.progress_at = 0.0
         self.reached = Counter({f"{plan.seats} seats": 1, "real": int(plan.real)})
+        self.reached["whole deck"] = int(plan.cards is None)
         self._log = log
         self._messages = messages
         self._ticks = []
@@ -117,7 +117,7 @@ class World:
                 judge_at = self.now + 4
                 verdict = self._judge_standstill(self.now - self.progress_at)
                 if verdict == "paused":
-                    self.reached["paused"] += 1
+                    self.reached[f"paused: {standstill.why_paused(self)}"] += 1
                     break
                 if verdict == "helped":
                     self.progress_at = self.now
