@@ -9,8 +9,9 @@ from p2puno.errors import Problem
 from p2puno.i18n import N_
 from p2puno.ledger.records import Decoder, Hash, Malformed, Packed, PublicKey, Signature, encode
 from p2puno.ledger.signing import Identity, verify
-from p2puno.net import channel, limits
+from p2puno.net import handshake, limits
 from p2puno.net.addresses import Address
+from p2puno.net.channel import Channel
 from p2puno.net.codes import Access, Code
 from p2puno.net.link import Link, LinkClosed
 from p2puno.net.refusals import Reason, Refused, Unreachable, refusal
@@ -51,13 +52,13 @@ class Dial:
     def __init__(
         self,
         connect: Callable[[Address], Awaitable[tuple[trio.abc.Stream, str]]],
-        pumps: trio.Nursery,
+        pump: Callable[[Channel], None],
         secret: Code | Access,
         identity: Identity,
         want: Want,
     ) -> None:
         self._connect = connect
-        self._pumps = pumps
+        self._pump = pump
         self._secret = secret
         self._identity = identity
         self._want = want
@@ -97,7 +98,7 @@ class Dial:
             with trio.fail_after(limits.CONNECT_SECONDS):
                 stream, host = await self._connect(address)
             with trio.fail_after(limits.HANDSHAKE_SECONDS):
-                link = await channel.call(stream, host, where, self._secret, spend)
+                link = await handshake.call(stream, host, where, self._secret, spend)
                 async with self._turn:
                     await self._introduce(link)
                     stream = None
@@ -121,7 +122,7 @@ class Dial:
             if stream:
                 await trio.aclose_forcefully(stream)
 
-    async def _introduce(self, link: channel.Channel) -> None:
+    async def _introduce(self, link: Channel) -> None:
         signature = self._identity.sign("link", "dialler", link.handshake_hash)
         await link.write(encode(Hello(self._identity.public, signature, self._want)))
         reply = read_reply(await link.receive())
@@ -133,5 +134,5 @@ class Dial:
         ):
             raise LinkClosed
         link.identity = reply.identity
-        self._pumps.start_soon(link.pump)
+        self._pump(link)
         self._reached = link, access

@@ -11,9 +11,10 @@ import trio
 from p2puno.errors import Problem
 from p2puno.ledger.records import Malformed, encode
 from p2puno.ledger.signing import Identity, verify
-from p2puno.net import channel, limits, sockets
+from p2puno.net import handshake, limits, sockets
 from p2puno.net.addresses import Address, is_loopback, is_wildcard, own_hosts
 from p2puno.net.allowance import CodeAttempts
+from p2puno.net.channel import Channel
 from p2puno.net.codes import Access, Code
 from p2puno.net.dialling import Dial, Hello, Sorry, Want, Welcome, read_hello
 from p2puno.net.link import Link, LinkClosed, LocalLink
@@ -50,6 +51,8 @@ class Door:
         self._attempts = CodeAttempts()
         self._unfinished: dict[trio.CancelScope, str] = {}
         """The source of each connection that is not yet a link, or is one no longer."""
+        self._pumps = 0
+        self._pump_ended = trio.lowlevel.ParkingLot()
 
     def addresses(self) -> tuple[Address, ...]:
         """What to give `--at` on another machine, the likeliest first. Never empty."""
@@ -77,6 +80,12 @@ class Door:
             task_status.started()
             await self._accept_all()
 
+    async def drain(self) -> None:
+        """Let closed links end, for a while: an exit before that can lose their last frames."""
+        with trio.move_on_after(limits.LINGER_SECONDS):
+            while self._pumps:
+                await self._pump_ended.park()
+
     async def dial(
         self, addresses: Sequence[Address], secret: Code | Access, identity: Identity, want: Want
     ) -> tuple[Link, Access]:
@@ -102,7 +111,7 @@ class Door:
                 address=str(addresses[0]),
                 bind=self.bind,
             )
-        return await Dial(self._connect, self._nursery, secret, identity, want).race(allowed)
+        return await Dial(self._connect, self._start_pump, secret, identity, want).race(allowed)
 
     # These three are all that touches sockets. A simulated network replaces them.
 
@@ -129,15 +138,26 @@ class Door:
         self._count_unfinished(scope, host)
         try:
             with scope, suppress(LinkClosed, Malformed):
-                link, access = await channel.answer(stream, host, self._known, self._attempts)
+                link, access = await handshake.answer(stream, host, self._known, self._attempts)
                 if self._admit(link, access, read_hello(await link.receive())):
                     scope.deadline = math.inf
                     self._unfinished.pop(scope, None)
                     link.on_close = lambda: self._count_unfinished(scope, host)
-                await link.pump()
+                await self._pump(link)
         finally:
             self._unfinished.pop(scope, None)
             await trio.aclose_forcefully(stream)
+
+    def _start_pump(self, link: Channel) -> None:
+        self._nursery.start_soon(self._pump, link)
+
+    async def _pump(self, link: Channel) -> None:
+        self._pumps += 1
+        try:
+            await link.pump()
+        finally:
+            self._pumps -= 1
+            self._pump_ended.unpark_all()
 
     def _count_unfinished(self, scope: trio.CancelScope, host: str) -> None:
         """Past a limit the busiest source loses its oldest connection, so junk can't keep a member out."""
@@ -148,7 +168,7 @@ class Door:
             del self._unfinished[oldest]
             oldest.cancel()
 
-    def _admit(self, link: channel.Channel, access: Access, hello: Hello) -> bool:
+    def _admit(self, link: Channel, access: Access, hello: Hello) -> bool:
         if not verify(hello.identity, hello.signature, "link", "dialler", link.handshake_hash):
             raise LinkClosed
         link.identity = hello.identity

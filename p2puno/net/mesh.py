@@ -1,41 +1,22 @@
 """Datagrams between the seats of one table, over whatever links can be had."""
 
-import random
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 
 import trio
 
-from p2puno.errors import Problem
-from p2puno.ledger.records import Count, Decoder, Malformed, Opening, Packed, encode
+from p2puno.ledger.records import Malformed, Opening, encode
 from p2puno.ledger.signing import Identity, Roster
 from p2puno.net import limits
-from p2puno.net.addresses import Address, Port, as_seen_from_here, is_loopback
+from p2puno.net.addresses import Address, as_seen_from_here, is_loopback
 from p2puno.net.allowance import Allowance
 from p2puno.net.codes import Access
-from p2puno.net.dialling import Want
-from p2puno.net.door import Door, Service
+from p2puno.net.door import Door
 from p2puno.net.link import Link, LinkClosed
+from p2puno.net.neighbours import Neighbours
 from p2puno.net.relay import Presence, Relay, read_envelope, read_presence
 
 DATAGRAM, ENVELOPE, PRESENCE = b"\x00", b"\x01", b"\x02"
-
-
-class Greeting(Packed, frozen=True):
-    generation: Count
-    port: Port
-
-
-_read_greeting = Decoder[Greeting](Greeting)
-
-
-@dataclass
-class _Neighbour:
-    link: Link
-    dialler: int
-    generation: int
 
 
 class Mesh:
@@ -65,20 +46,22 @@ class Mesh:
         roster = Roster(opening)
         self.table = roster.table
         self.seat = roster.identities.index(identity.public)
-        self.addresses = tuple(tuple(each[: limits.MAX_ADDRESSES]) for each in addresses)
         self._door = door
-        self._access = access
-        self._identity = identity
-        self._identities = roster.identities
         self._on_datagram = on_datagram
         self._on_link = on_link
         self._on_addresses = on_addresses
-        self._others = [seat for seat in range(len(roster.identities)) if seat != self.seat]
         self._relay = Relay(roster, identity, self.seat, time.time_ns() // 1000)
-        self._neighbours: dict[int, _Neighbour] = {}
-        self._greeting: dict[int, Link] = {}
-        self._hints: dict[int, tuple[Address, ...]] = dict.fromkeys(self._others, ())
-        self._wake = {seat: trio.Event() for seat in self._others}
+        self._links = Neighbours(
+            door,
+            access,
+            identity,
+            roster,
+            addresses,
+            generation=lambda: self._relay.generation,
+            use=self._use,
+            on_change=lambda: self._spread(self.seat),
+        )
+        self._neighbours, self._others = self._links.linked, self._links.others
         self._relayed: dict[int, int] = {}
         """The generation of each seat that is reached only through others."""
         self._news: set[int] = set()
@@ -88,25 +71,17 @@ class Mesh:
             s: Allowance(limits.QUEUE_BYTES, limits.RELAY_BYTES_PER_SECOND) for s in self._others
         }
 
+    @property
+    def addresses(self) -> tuple[tuple[Address, ...], ...]:
+        return self._links.addresses
+
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
         """Until cancelled. What was sent before that still leaves, if the door goes on running."""
-        service = Service(
-            self._access,
-            self._identity,
-            "seat",
-            self.table,
-            lambda identity: (
-                None if identity in self._identities and identity != self._identity.public else "no-seat"
-            ),
-            self._take,
-        )
         self._relay.announce((), self._door.addresses())
-        async with trio.open_nursery() as self._nursery:
-            with self._door.offering(service):
-                for seat in self._others:
-                    self._nursery.start_soon(self._keep_dialling, seat)
-                task_status.started()
-                await self._gossip()
+        async with trio.open_nursery() as nursery:
+            await nursery.start(self._links.run)
+            task_status.started()
+            await self._gossip()
 
     def send(self, seat: int, data: bytes) -> None:
         """Never blocks. Dropped if the seat is out of reach, or `limits.QUEUE_BYTES` are waiting for it."""
@@ -125,87 +100,13 @@ class Mesh:
         return seat in self._neighbours or seat in self._relayed
 
     def add_address(self, seat: int, address: Address) -> None:
-        """An unproven hint, as from discovery. It never displaces an address that the seat itself gave."""
-        if seat in self._hints and address not in self._hints[seat]:
-            self._hints[seat] = (address, *self._hints[seat])[: limits.MAX_ADDRESSES]
-            self._wake[seat].set()
+        self._links.add_address(seat, address)
 
-    async def _keep_dialling(self, seat: int) -> None:
-        want = Want("seat", self.table, self._identities[seat])
-        pause = limits.REDIAL_FIRST_SECONDS
-        while True:
-            while seat in self._neighbours:
-                await self._nap(seat, float("inf"))
-                pause = limits.REDIAL_FIRST_SECONDS
-            if seat < self.seat:
-                await trio.sleep(limits.YIELD_SECONDS)
-                if seat in self._neighbours:
-                    continue
-            self._wake[seat] = trio.Event()
-            link = None
-            with suppress(Problem):
-                addresses = (*self.addresses[seat], *self._hints[seat])
-                link, _ = await self._door.dial(addresses, self._access, self._identity, want)
-            if link:
-                began = trio.current_time()
-                await self._serve(link, seat, dialler=self.seat)
-                if trio.current_time() - began > limits.REDIAL_LAST_SECONDS:
-                    pause = limits.REDIAL_FIRST_SECONDS
-            await trio.sleep(limits.REDIAL_FIRST_SECONDS / 2)
-            await self._nap(seat, pause * random.uniform(0.5, 1))
-            pause = min(2 * pause, limits.REDIAL_LAST_SECONDS)
-
-    async def _nap(self, seat: int, seconds: float) -> None:
-        with trio.move_on_after(seconds):
-            await self._wake[seat].wait()
-        self._wake[seat] = trio.Event()
-
-    def _take(self, link: Link) -> None:
-        seat = self._identities.index(link.identity)
-        # One unfinished greeting for each seat, or a member could hold any number of links open.
-        if earlier := self._greeting.get(seat):
-            earlier.close()
-        self._greeting[seat] = link
-        self._nursery.start_soon(self._serve, link, seat, seat)
-
-    async def _serve(self, link: Link, seat: int, dialler: int) -> None:
-        try:
-            greeting = await self._greet(link, seat)
-            if greeting and self._adopt(link, seat, dialler, greeting):
-                await self._read(link, seat)
-        finally:
-            link.close()
-            if seat in self._neighbours and self._neighbours[seat].link is link:
-                del self._neighbours[seat]
-                self._spread(self.seat)
-                if dialler == seat:
-                    self._wake[seat].set()
-
-    async def _greet(self, link: Link, seat: int) -> Greeting | None:
-        link.post(encode(Greeting(self._relay.generation, self._door.port)))
-        try:
-            with trio.fail_after(limits.HANDSHAKE_SECONDS):
-                return _read_greeting(await link.receive())
-        except (LinkClosed, Malformed, trio.TooSlowError):
-            return None
-        finally:
-            if self._greeting.get(seat) is link:
-                del self._greeting[seat]
-
-    def _adopt(self, link: Link, seat: int, dialler: int, greeting: Greeting) -> bool:
-        if old := self._neighbours.get(seat):
-            # Of two crossing dials, both ends keep the lower seat's. Otherwise the old link must be dead.
-            if old.generation == greeting.generation and old.dialler < dialler:
-                return False
-            old.link.close()
-        link.limit = limits.MAX_FRAME_BYTES
-        self._neighbours[seat] = _Neighbour(link, dialler, greeting.generation)
+    async def _use(self, link: Link, seat: int) -> None:
         for presence in self._relay.presences.values():
             link.post(PRESENCE + encode(presence), presence.seat)
-        self._spread(self.seat)
-        self._remember(seat, first=[Address(link.host, greeting.port)])
         self._on_link(seat)
-        return True
+        await self._read(link, seat)
 
     async def _read(self, link: Link, seat: int) -> None:
         rate = self._reading[seat]
@@ -247,17 +148,9 @@ class Mesh:
             self._spread(presence.seat)
             if presence.seat != self.seat:
                 here = [a for a in presence.addresses if is_loopback(link.host) or not is_loopback(a.host)]
-                self._remember(presence.seat, then=as_seen_from_here(here, link.host))
+                self._links.remember(presence.seat, then=as_seen_from_here(here, link.host))
         elif presence.age < (held := self._relay.presences[presence.seat]).age:
             link.post(PRESENCE + encode(held), held.seat)
-
-    def _remember(self, seat: int, first: Sequence[Address] = (), then: Sequence[Address] = ()) -> None:
-        """Dial `first` first. The address that was in front stays ahead of `then`: it is known to work."""
-        old = self.addresses[seat]
-        new = tuple(dict.fromkeys((*first, *old[:1], *then, *old)))[: limits.MAX_ADDRESSES]
-        if new != old:
-            self.addresses = (*self.addresses[:seat], new, *self.addresses[seat + 1 :])
-            self._wake[seat].set()
 
     def _spread(self, seat: int) -> None:
         self._news.add(seat)

@@ -12,7 +12,9 @@ import os
 import secrets
 import subprocess
 import sys
-from contextlib import contextmanager
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
 from itertools import count
 
 
@@ -67,6 +69,7 @@ class Network:
         self._prefix = f"p2puno-{os.getpid()}-{secrets.token_hex(3)}"
         self._numbers = count(1)
         self._segments = set()
+        self._hubs = ExitStack()
         self.hosts = []
         self.switch = Namespace(self._prefix)
 
@@ -92,12 +95,35 @@ class Network:
         )
         host.ip(f"address add {host.addresses[-1]}/24 dev {device}", f"link set {device} up")
 
+    def move(self, host):
+        """Give the host's first interface a new address on the same segment, as a new DHCP lease does."""
+        old, host.addresses[0] = host.address, f"{host.address.rsplit('.', 1)[0]}.{next(self._numbers)}"
+        host.ip(f"address delete {old}/24 dev eth0", f"address add {host.address}/24 dev eth0")
+
+    def delay(self, host, milliseconds):
+        """Delay each direction of a host on segment 0. Not every kernel has netem, so it is wirefilter."""
+        port, hub = host.ports[0], self._hubs.enter_context(tempfile.TemporaryDirectory()) + "/hub"
+        near, far, bridge = f"{port}a", f"{port}b", f"{port}lan"
+        self.switch.ip(
+            f"link add {bridge} up type bridge mcast_snooping 0",
+            f"tuntap add {near} mode tap",
+            f"tuntap add {far} mode tap",
+            f"link set {port} master {bridge}",
+            f"link set {near} master {bridge} up",
+            f"link set {far} master lan0 up",
+        )
+        quiet = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
+        self.switch.start(["vde_switch", "--hub", "--tap", near, "--sock", hub], **quiet)
+        _until(lambda: os.path.exists(f"{hub}/ctl"))
+        self.switch.start(["wirefilter", "-v", f"{hub}:tap://{far}", "-d", milliseconds], **quiet)
+        _until(lambda: "state disabled" not in self.switch.run("bridge", "link"))
+
     def drop(self, host, match):
         """Drop what arrives at `host` and fits an nftables match, like `numgen random mod 100 < 5`."""
         host.nft(
             "add table ip faults\n"
             "add chain ip faults arriving { type filter hook input priority 0; }\n"
-            f'add rule ip faults arriving iifname != "lo" {match} drop\n'
+            f'add rule ip faults arriving iifname != "lo" {match} counter drop\n'
         )
 
     def block(self, these, those):
@@ -114,6 +140,14 @@ class Network:
     def remove(self):
         for namespace in (*self.hosts, self.switch):
             namespace.remove()
+        self._hubs.close()
+
+
+def _until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import trio
 
 from p2puno.errors import Problem
 from p2puno.ledger.records import encode
-from p2puno.net import channel, limits
+from p2puno.net import handshake, limits
 from p2puno.net.addresses import Address
 from p2puno.net.codes import Access, parse_code
 from p2puno.net.dialling import Hello, Want
@@ -16,7 +16,7 @@ from tests.net.lan import ACCESS, accept_links, identity, read_to_end, until
 HOST, CALLER = identity(0), identity(1)
 LOBBY = Want("lobby")
 TYPO = parse_code("7-tiger-melon")
-BY_CODE = channel.PREAMBLE + b"C\x00\x07"
+BY_CODE = handshake.PREAMBLE + b"C\x00\x07"
 
 
 @pytest.fixture
@@ -115,9 +115,9 @@ async def test_junk_costs_only_its_connection(scene, autojump_clock):
         b"",
         b"GET / HTTP/1.1\r\n\r\n",
         noise(5000),
-        channel.PREAMBLE + b"?",
-        channel.PREAMBLE + b"K" + noise(47),
-        channel.PREAMBLE + b"K" + noise(48),
+        handshake.PREAMBLE + b"?",
+        handshake.PREAMBLE + b"K" + noise(47),
+        handshake.PREAMBLE + b"K" + noise(48),
         BY_CODE + b"A",
         BY_CODE + b"B" + noise(32),
         *(BY_CODE + b"A" + point + noise(48) for point in points),
@@ -131,10 +131,10 @@ async def test_junk_costs_only_its_connection(scene, autojump_clock):
 
 
 async def test_a_signature_from_another_handshake_or_role_admits_nobody(lan, scene, autojump_clock):
-    async def handshake():
-        return await channel.call(await scene.send(b""), "", "", ACCESS, lambda: None)
+    async def shake_hands():
+        return await handshake.call(await scene.send(b""), "", "", ACCESS, lambda: None)
 
-    earlier = await handshake()
+    earlier = await shake_hands()
     for forge in (
         lambda link: encode(
             Hello(CALLER.public, CALLER.sign("link", "dialler", earlier.handshake_hash), LOBBY)
@@ -144,7 +144,7 @@ async def test_a_signature_from_another_handshake_or_role_admits_nobody(lan, sce
         lambda link: b"\x91" * 1000,
         lambda link: bytes(limits.MAX_SMALL_FRAME_BYTES + 1),
     ):
-        link = await handshake()
+        link = await shake_hands()
         await link.write(forge(link))
         with pytest.raises(LinkClosed), trio.fail_after(1):
             await link.receive()
@@ -173,7 +173,7 @@ async def test_ten_at_once_get_in_after_a_typo_and_right_codes_are_not_counted(s
 async def start_attempts(scene, source, count):
     """How many the door let begin. None is finished, and a bad point keeps them cheap."""
     replies = [await read_to_end(await scene.send(BY_CODE + bytes(33), source)) for _ in range(count)]
-    return sum(reply != channel.PREAMBLE + b"\x03" for reply in replies)
+    return sum(reply != handshake.PREAMBLE + b"\x03" for reply in replies)
 
 
 async def test_attempts_are_counted_when_they_start(scene, autojump_clock):

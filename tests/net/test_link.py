@@ -56,17 +56,17 @@ async def test_a_frame_past_the_limit_ends_the_link(lan, local, limit, autojump_
 @pytest.mark.parametrize(
     "junk",
     [
-        lambda noise: b"\x00\x00",
-        lambda noise: b"\x00\x20" + bytes(32),
-        lambda noise: b"\x00\x12" + noise.encrypt(b"\x02x"),
-        lambda noise: b"\x00\x12" + noise.encrypt(b"\x01x"),
-        lambda noise: 2 * (b"\x00\x11" + noise.encrypt(b"\x00")),
+        lambda ciphers: b"\x00\x00",
+        lambda ciphers: b"\x00\x20" + bytes(32),
+        lambda ciphers: b"\x00\x12" + ciphers.encrypt(b"\x02x"),
+        lambda ciphers: b"\x00\x12" + ciphers.encrypt(b"\x01x"),
+        lambda ciphers: 2 * (b"\x00\x11" + ciphers.encrypt(b"\x00")),
     ],
     ids=["empty", "altered", "bad flag", "short part", "replayed"],
 )
 async def test_a_bad_message_ends_the_link(lan, junk, autojump_clock):
     near, far = await linked(lan)
-    await near._stream.send_all(junk(near._noise))
+    await near._stream.send_all(junk(near._ciphers))
     with pytest.raises(LinkClosed), trio.fail_after(1):
         await far.receive()
 

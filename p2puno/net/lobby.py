@@ -1,0 +1,270 @@
+"""Who is in a lobby, and how far its start has come. It posts to its clients' links, and never waits."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+
+import trio
+
+from p2puno.ledger.records import (
+    MAX_SEATS,
+    PROTOCOL_VERSION,
+    Entry,
+    Malformed,
+    Opening,
+    RulePairs,
+    Seal,
+    encode,
+    opening_header,
+)
+from p2puno.ledger.signing import Roster, verify
+from p2puno.net import limits
+from p2puno.net import lobby_messages as messages
+from p2puno.net.addresses import Address
+from p2puno.net.allowance import Allowance, chat_allowance
+from p2puno.net.link import Link
+from p2puno.net.lobby_messages import OPENER, Attendee, Check, LobbyState
+from p2puno.net.plain import clean_chat, clean_name
+from p2puno.net.refusals import Reason
+
+
+@dataclass(eq=False)
+class Client:
+    id: int
+    link: Link
+    name: str
+    person: bool
+    keeper: int | None
+    voucher: bytes | None
+    address: Address
+    commitment: bytes | None
+    """None from a proposal until the client sends a fresh one."""
+    agreed: bool = False
+    seal: bytes | None = None
+    owing: trio.CancelScope = field(default_factory=trio.CancelScope)
+    """Has a deadline while the client owes a seal or a fresh commitment."""
+    chat: Allowance = field(default_factory=chat_allowance)
+
+    def owe(self, owes: bool) -> None:
+        self.owing.deadline = trio.current_time() + limits.SEALING_SECONDS if owes else math.inf
+
+
+class Lobby:
+    def __init__(
+        self, opener: bytes, rules: RulePairs, players: int | None, check: Check, on_end: Callable[[], None]
+    ) -> None:
+        self._opener = opener
+        self._rules = rules
+        self._revision = 0
+        self._players = players
+        self._check = check
+        self._ids = count(OPENER + 1)
+        self._clients: dict[int, Client] = {}
+        self._present: set[bytes] = set()
+        """Those who are seated, and those who are about to say who they are."""
+        self._removed: list[bytes] = []
+        self._asked = False
+        self._vetoed = False
+        self._proposed: Opening | None = None
+        self._shown: LobbyState | None = None
+        self._over = False
+        self._on_end = on_end
+
+    def set_rules(self, rules: RulePairs) -> None:
+        """A real change voids everybody's agreement, the opener's too, and any start under way."""
+        if encode(rules) == encode(self._rules):
+            return
+        self._abort()
+        self._rules = rules
+        self._revision += 1
+        for client in self._clients.values():
+            client.agreed = False
+        self.advance()
+
+    def close(self) -> None:
+        self._end(messages.Dismissed("closed"))
+
+    def _end(self, last: messages.FromHost) -> None:
+        self._tell_all(last)
+        for client in self._clients.values():
+            client.link.close()
+        self._clients.clear()
+        self._over = True
+        self._on_end()
+
+    def refuse(self, identity: bytes) -> Reason | None:
+        if self._over:
+            return "no-lobby"
+        if identity in self._present:
+            return "twice"
+        if identity in self._removed:
+            return "removed"
+        if identity != self._opener and len(self._present) - len(self._clients) >= MAX_SEATS:
+            return "full"
+        return self._no_room(identity)
+
+    def _no_room(self, identity: bytes) -> Reason | None:
+        """Only `Join` takes a place, so one who merely looks in costs nobody theirs. One is the opener's."""
+        if self._over:
+            return "no-lobby"
+        seated = {client.link.identity for client in self._clients.values()}
+        if len(seated | {identity, self._opener}) > (self._players or MAX_SEATS):
+            return "full"
+        return "started" if self._proposed else None
+
+    def arrive(self, identity: bytes) -> None:
+        self._present.add(identity)
+
+    def depart(self, identity: bytes) -> None:
+        """Without having been seated."""
+        self._present.discard(identity)
+
+    def holds(self, client: Client) -> bool:
+        return client.id in self._clients
+
+    def seat(self, link: Link, join: messages.Join) -> Client | None:
+        keeper = None
+        if join.keeper:
+            identity, signature = join.keeper
+            keeper = next((c for c in self._clients.values() if c.link.identity == identity), None)
+            if (
+                not keeper
+                or keeper.keeper is not None
+                or not verify(identity, signature, "keeper", link.identity)
+            ):
+                link.post(encode(messages.Dismissed("no-keeper")))
+                return None
+        if reason := self._no_room(link.identity):
+            link.post(encode(messages.Dismissed(reason)))
+            return None
+        client = Client(
+            id=OPENER if link.identity == self._opener else next(self._ids),
+            link=link,
+            name=clean_name(join.name),
+            person=join.person,
+            keeper=keeper.id if keeper else None,
+            voucher=join.keeper[1] if join.keeper else None,
+            address=Address(link.host, join.port),
+            commitment=join.commitment,
+        )
+        self._clients = dict(sorted({**self._clients, client.id: client}.items()))
+        self.advance()
+        return client
+
+    def handle(self, client: Client, request: messages.Request) -> None:
+        match request:
+            case messages.Rename(name):
+                client.name = clean_name(name)
+            case messages.Agree(revision):
+                client.agreed |= revision == self._revision
+            case messages.Start():
+                if client.person and self._playable():
+                    self._asked = True
+                else:
+                    client.link.post(encode(messages.Declined("start")))
+            case messages.Say(text):
+                if not client.chat.take():
+                    client.link.post(encode(messages.Declined("say")))
+                elif line := clean_chat(text):
+                    self._tell_all(messages.Said(client.id, line))
+            case messages.Remove(id):
+                self._remove(client, self._clients.get(id))
+            case messages.Sign(seal):
+                self._collect(client, seal)
+            case messages.Commit(commitment):
+                if client.commitment is None and not self._proposed:
+                    client.commitment = commitment
+                    client.owe(False)
+
+    def _remove(self, asker: Client, target: Client | None) -> None:
+        if target is None:
+            return
+        if target is asker or asker.id not in (OPENER, target.keeper):
+            asker.link.post(encode(messages.Declined("remove")))
+            return
+        # A keeper may bring its own bot or guest back.
+        if asker.id != target.keeper:
+            self._removed = [*self._removed, target.link.identity][-limits.MAX_REMOVED :]
+        self.dismiss(target, "removed")
+
+    def dismiss(self, client: Client, reason: Reason | None) -> None:
+        if not self.holds(client):
+            return
+        if client.id == OPENER:
+            self.close()
+            return
+        del self._clients[client.id]
+        self._present.discard(client.link.identity)
+        if reason:
+            client.link.post(encode(messages.Dismissed(reason)))
+        client.link.close()
+        self._abort()
+        for kept in [c for c in self._clients.values() if c.keeper == client.id]:
+            self.dismiss(kept, reason or "no-keeper")
+
+    def _playable(self) -> bool:
+        seated = len(self._clients)
+        return seated >= 2 and OPENER in self._clients and self._check(self._rules, seated) is None
+
+    def advance(self) -> None:
+        """Show any change, and propose the opening if nothing stands in its way."""
+        clients = list(self._clients.values())
+        wanted = self._asked or len(clients) == self._players
+        vetoed = wanted and not self._playable()
+        state = LobbyState(
+            tuple(Attendee(c.id, c.link.identity, c.name, c.person, c.keeper, c.agreed) for c in clients),
+            self._rules,
+            self._revision,
+            self._players,
+            starting=wanted and not vetoed,
+        )
+        if state != self._shown:
+            self._shown = state
+            self._tell_all(state)
+        if vetoed and not self._vetoed:
+            self._tell_all(messages.Declined("start"))
+        self._vetoed = vetoed
+        self._asked &= not vetoed
+        if state.starting and not self._proposed and all(c.agreed and c.commitment for c in clients):
+            self._propose(clients, state)
+
+    def _propose(self, clients: list[Client], state: LobbyState) -> None:
+        roster = []
+        for client, keeper in zip(clients, messages.keeper_seats(state.attendees), strict=True):
+            assert client.commitment
+            roster.append(Entry(client.link.identity, client.name, client.person, keeper, client.commitment))
+            client.commitment = client.seal = None
+            client.owe(True)
+        self._proposed = Opening(PROTOCOL_VERSION, tuple(roster), self._rules)
+        addresses, vouchers = tuple(c.address for c in clients), tuple(c.voucher for c in clients)
+        self._tell_all(messages.Proposal(self._proposed, addresses, vouchers))
+
+    def _collect(self, client: Client, seal: bytes) -> None:
+        # A seal for an aborted proposal comes before its sender's fresh commitment, so before the next one.
+        if not self._proposed:
+            return
+        roster = Roster(self._proposed)
+        seat = roster.identities.index(client.link.identity)
+        if not roster.signed(Seal(opening_header(self._proposed), seat, roster.table, seal)):
+            raise Malformed("a false seal")
+        client.seal = seal
+        client.owe(False)
+        seals = tuple(c.seal for c in self._clients.values() if c.seal)
+        if len(seals) == len(self._clients):
+            self._proposed, self._asked = None, False
+            self._end(messages.Begun(seals))
+
+    def _abort(self) -> None:
+        if self._proposed:
+            self._proposed, self._asked = None, False
+            self._tell_all(messages.Aborted())
+            for client in self._clients.values():
+                if client.seal:
+                    client.owe(True)
+
+    def _tell_all(self, message: messages.FromHost) -> None:
+        frame = encode(message)
+        for client in self._clients.values():
+            if not client.link.post(frame):
+                client.link.close()
