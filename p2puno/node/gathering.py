@@ -9,17 +9,18 @@ from p2puno.crypto.keys import commit_key, new_secret, public_key
 from p2puno.engine.options import check_players, rules_from_pairs, rules_to_pairs
 from p2puno.engine.rules import Rules
 from p2puno.errors import Problem
-from p2puno.ledger.records import Opening, RulePairs, table_id
+from p2puno.ledger.records import Opened, Opening, RulePairs, table_id
 from p2puno.net.addresses import Address
 from p2puno.net.adverts import Advert
 from p2puno.net.codes import Access, Code
 from p2puno.net.lobby_client import LobbyClient, SeatAddresses
 from p2puno.net.lobby_host import LobbyHost
 from p2puno.net.lobby_messages import LobbyState
-from p2puno.net.refusals import Refused
+from p2puno.net.refusals import Refused, Unreachable
 from p2puno.node.chair import Chair
 from p2puno.node.changes import Changes
 from p2puno.node.chat import Chat
+from p2puno.node.recovering import NeverStarted, fetch_opening
 from p2puno.node.site import Site
 from p2puno.node.store import Ticket, match_id
 from p2puno.node.tasks import together
@@ -140,8 +141,22 @@ class Gathering:
         except Refused:
             self._forget_start(chair)
             raise
+        except Unreachable:
+            chair.opened = await self._missed_opening(chair, chair.client.access)
+            if chair.opened is None:
+                raise
         finally:
             chair.client = None
+
+    async def _missed_opening(self, chair: Chair, access: Access) -> Opened | None:
+        """The lobby was lost. If this chair had sealed by then, the others may have started with it."""
+        if chair.store:
+            ticket = chair.store.ticket()
+            try:
+                return await fetch_opening(self._site, chair.identity, access, ticket, [ticket.seat])
+            except NeverStarted:
+                self._forget_start(chair)
+        return None
 
     def _forget_start(self, chair: Chair) -> None:
         if chair.store:

@@ -2,28 +2,27 @@
 
 import math
 import os
-from collections import Counter, defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import trio
 from msgspec import Struct, structs
 
-from p2puno.engine.cards import Card, Slot
 from p2puno.engine.events import Event
 from p2puno.engine.moves import Move, Refusal
 from p2puno.engine.views import View
 from p2puno.ledger.history import History
-from p2puno.ledger.ledger import Ending, Holdup, Output
-from p2puno.ledger.patience import HEARTBEAT_SECONDS
-from p2puno.ledger.records import Evidence, Malformed, Opened, Record, encode
+from p2puno.ledger.ledger import Ending, Output
+from p2puno.ledger.records import Evidence, Malformed, Opened, Record
 from p2puno.ledger.signing import Identity
-from p2puno.net.addresses import Address
 from p2puno.net.codes import Access, parse_code
 from p2puno.net.door import Door
 from p2puno.net.mesh import Mesh
 from p2puno.node import files
 from p2puno.node.changes import Changes
+from p2puno.node.moment import Moment, Onlooker
+from p2puno.node.postbox import Postbox
 from p2puno.node.store import MatchStore, Ticket
 from p2puno.node.story import Story
 from p2puno.node.tasks import background
@@ -31,18 +30,16 @@ from p2puno.table.memo import Memo
 from p2puno.table.peer import Offer, Peer, Seating, replay
 from p2puno.table.referee import Referee, Table, open_table
 
-LEDGER, CHAT = b"\x00", b"\x01"
-MAX_QUEUED_BYTES = 2 * 1024 * 1024
-"""From one seat, while this peer is busy. More is dropped, and the ledger asks for it again."""
-MESSAGE_COST_BYTES = 1024
-MAX_UNSENT_MESSAGES = 4
-"""Held for a seat that has no link yet, which saves a round of resending at the start of a match."""
-LINGER_SECONDS = {"finished": 15.0, "left": 5.0, "put_out": 0.0}
-"""The longest that a peer stays for those who lack its closing seal or its goodbye."""
+__all__ = ["Moment", "Patient", "Seat"]
+
+LINGER_SECONDS: dict[Ending, float] = {"finished": 15.0, "left": 5.0, "put_out": 0.0}
+"""How long a peer stays for those who may lack its closing step or its goodbye."""
+LONGEST_LINGER_SECONDS = 60.0
+"""One who crashed at the closing step can get it only from those who stay: they wait their grace time."""
 LEAVING_SECONDS = 5.0
 """The longest that it waits for a goodbye to be safe. After that it just goes."""
-IDLE_SECONDS = 20.0
-"""A player who has been awaited for this long can be voted out from a person's table."""
+RELAYING_SECONDS = 0.1
+"""A last moment in the mesh, to pass on the last words of those who reach each other through this seat."""
 
 
 class Patient(Struct, frozen=True):
@@ -52,27 +49,14 @@ class Patient(Struct, frozen=True):
     asks: bool
 
 
-class Moment(Struct, frozen=True):
-    """A seat's state, safe to read while its peer works in a thread."""
-
-    view: View
-    hand: dict[Slot, Card]
-    turn_id: int | None = None
-    moving: bool = False
-    notes_in: int = 0
-    holdup: Holdup = Holdup()
-    absent_seconds: dict[int, int] = {}
-    votes: dict[int, tuple[int, ...]] = {}
-    idle: tuple[int, ...] = ()
-    ending: Ending | None = None
-
-
 class Seat:
     """`await sit(...)`, then `await run()`. Only `run` touches the peer; the rest queue work for it."""
 
     moment: Moment
     mesh: Mesh
     _peer: Peer
+    _postbox: Postbox
+    _onlooker: Onlooker
 
     def __init__(self, identity: Identity, store: MatchStore, ticket: Ticket, patient: Patient) -> None:
         self.number = ticket.seat
@@ -89,17 +73,10 @@ class Seat:
         self._ticket = ticket
         self._patient = patient
         self._jobs: deque[Callable[[], object]] = deque()
-        self._queued_bytes: Counter[int] = Counter()
-        self._unsent: defaultdict[int, deque[bytes]] = defaultdict(lambda: deque(maxlen=MAX_UNSENT_MESSAGES))
         self._wake = trio.Event()
         self._one_move = trio.Lock()
         self._offer: Offer | None = None
-        self._status_while_busy: bytes | None = None
-        self._addresses = ticket.addresses
-        self._turn: tuple[int, object] = (-1, None)
-        self._turn_id = -1
         self._published: object = None
-        self._awaited_since: tuple[object, float] = (None, 0)
         self._stop_at = math.inf
 
     async def sit(self, door: Door, opened: Opened | None, memo: Memo | None) -> None:
@@ -119,16 +96,18 @@ class Seat:
                 )
             except Malformed:
                 raise files.damaged(self.store.secrets) from None
-        self.mesh = Mesh(
+        self._postbox = Postbox(
             door,
             self.access,
             self._identity,
             history.tip.referee.opening,
-            self._addresses,
-            on_datagram=self._receive,
-            on_link=self._linked,
-            on_addresses=self._moved,
+            self._ticket,
+            on_message=self._receive,
+            on_chat=lambda seat, text: self.on_chat(seat, text),
+            on_link=lambda seat: self._ask(partial(self._peer.ledger.greet, seat)),
         )
+        self.mesh = self._postbox.mesh
+        self._onlooker = Onlooker(self._peer)
         self.moment = Moment(self._peer.view(), {})
         self._show_hand(history.tip.referee)
         self._publish()
@@ -146,10 +125,12 @@ class Seat:
         """Until the match has ended for this seat, and the others no longer need it."""
         try:
             async with background() as nursery:
-                await nursery.start(self.mesh.run)
-                nursery.start_soon(self._beat_while_busy)
+                await nursery.start(self._postbox.run, self.store)
                 await self._save_summary()
+                if self.moment.ending:  # the last run stopped while it lingered
+                    self._stop_at = trio.current_time() + LINGER_SECONDS[self.moment.ending]
                 await self._work()
+                await trio.sleep(RELAYING_SECONDS)
         finally:
             self.store.close()
             if self.moment.ending:
@@ -179,35 +160,19 @@ class Seat:
         self._ask(partial(self._peer.ledger.patience.give_up, seats))
 
     def say(self, text: str) -> None:
-        for seat in range(len(self.story.table.roster.identities)):
-            self.mesh.send(seat, CHAT + text.encode())
+        self._postbox.say(text)
 
     def _ask(self, job: Callable[[], object]) -> None:
         self._jobs.append(job)
         self._wake.set()
 
-    def _receive(self, sender: int, data: bytes) -> None:
-        if data[:1] == CHAT:
-            self.on_chat(sender, data[1:1024].decode(errors="replace"))
-        elif data[:1] == LEDGER and self._queued_bytes[sender] < MAX_QUEUED_BYTES:
-            self._queued_bytes[sender] += len(data) + MESSAGE_COST_BYTES
-            self._ask(partial(self._peer.ledger.receive, sender, data[1:], trio.current_time()))
-
-    def _linked(self, seat: int) -> None:
-        for data in self._unsent.pop(seat, ()):
-            self.mesh.send(seat, data)
-        self._ask(partial(self._peer.ledger.greet, seat))
-
-    def _moved(self, addresses: tuple[tuple[Address, ...], ...]) -> None:
-        self._addresses = addresses
+    def _receive(self, sender: int, message: bytes) -> None:
+        self._ask(partial(self._peer.ledger.receive, sender, message, trio.current_time()))
 
     def _offer_move(self, move: Move, turn_id: int | None) -> Offer:
         self.moment = structs.replace(self.moment, moving=True)
         self._published = None
-        if turn_id is not None and (turn_id, self._peer.table.referee.game.turns) != (
-            self._turn_id,
-            self._turn[0],
-        ):
+        if turn_id is not None and not self._onlooker.is_current(turn_id):
             self._offer = Offer(move)
             self._offer.settle("stale")
         else:
@@ -230,15 +195,16 @@ class Seat:
         ledger = self._peer.ledger
         while True:
             self._wake = trio.Event()
-            self._queued_bytes.clear()
+            self._postbox.emptied()
             while self._jobs:
                 self._jobs.popleft()()
             output = await self._advance()
             await self._carry_out(output)
             ended = self.moment.ending
+            self._second_votes()
             self._publish()
             if ledger.ending and not ended:
-                self._stop_at = trio.current_time() + LINGER_SECONDS[ledger.ending]
+                self._stop_at = trio.current_time() + self._linger_seconds(ledger.ending)
                 await self._save_summary()
             if output:
                 await trio.lowlevel.checkpoint()
@@ -248,39 +214,27 @@ class Seat:
                 with trio.move_on_at(min(ledger.deadline, self._stop_at)):
                     await self._wake.wait()
 
+    def _linger_seconds(self, ending: Ending) -> float:
+        waiting = min(self._patient.grace_seconds, LONGEST_LINGER_SECONDS) if ending == "finished" else 0
+        return max(LINGER_SECONDS[ending], waiting)
+
     async def _advance(self) -> Output[Referee]:
         if not self._peer.slow:
             return self._peer.advance(trio.current_time())
-        self._status_while_busy = LEDGER + encode(self._peer.ledger.status())
-        try:
+        with self._postbox.busy(self._peer.ledger.status()):
             return await trio.to_thread.run_sync(self._peer.advance, trio.current_time())
-        finally:
-            self._status_while_busy = None
-
-    async def _beat_while_busy(self) -> None:
-        while True:
-            await trio.sleep(HEARTBEAT_SECONDS)
-            if self._status_while_busy:
-                for seat in self.story.table.members:
-                    self.mesh.send(seat, self._status_while_busy)
 
     async def _carry_out(self, output: Output[Referee]) -> None:
         if output.keep or output.records:
             await trio.to_thread.run_sync(self.store.commit, output.keep, output.records)
         for seat, data in output.sends:
-            if self.mesh.reachable(seat):
-                self.mesh.send(seat, LEDGER + data)
-            else:
-                self._unsent[seat].append(LEDGER + data)
+            self._postbox.send(seat, data)
         result = self.story.round_result
         for link in output.final:
             self._tell(link.chain)
             self._show_hand(link.chain.referee)
         if self.story.round_result not in (None, result):
             await self._save_summary()
-        if self._addresses != self._ticket.addresses:
-            self._ticket = structs.replace(self._ticket, addresses=self._addresses)
-            await trio.to_thread.run_sync(self.store.save_ticket, self._ticket)
 
     async def _save_summary(self) -> None:
         await trio.to_thread.run_sync(self.store.save_summary, self.story.summary(self.number))
@@ -297,37 +251,19 @@ class Seat:
         for listener in self.on_hand:
             listener(view)
 
+    def _second_votes(self) -> None:
+        """A program has no opinion: it seconds a vote once it has itself waited the grace time."""
+        game, waited = self._peer.table.referee.game, self._onlooker.idle_seconds(trio.current_time())
+        if not game.people[self.number] and waited >= self._patient.grace_seconds:
+            idle = self._onlooker.votes().keys() & game.awaited
+            self._peer.ledger.patience.votes.update(idle - {self.number})
+
     def _publish(self) -> None:
-        ledger, table, now = self._peer.ledger, self._peer.table, trio.current_time()
-        patience, game, view = ledger.patience, table.referee.game, self.moment.view
-        awaited = self.number in game.awaited and not ledger.ending
-        if awaited and self._turn != (turn := (game.turns, (view.hand, view.legal))):
-            self._turn, self._turn_id = turn, table.header.height
-        if self._awaited_since[0] != (game.turns, game.phase):
-            self._awaited_since = (game.turns, game.phase), now
-        idle_seconds = now - self._awaited_since[1]
-        others = [seat for seat in table.members if seat != self.number]
-        votes = {}
-        if patience.votes or any(status.votes for status in patience.statuses.values()):
-            votes = {s: tuple(sorted(v)) for s in table.members if (v := patience.voters(s, table.members))}
-            if not game.people[self.number] and idle_seconds >= self._patient.grace_seconds:
-                # A program has no opinion: it seconds a vote once it has itself waited the grace time.
-                patience.votes.update(seat for seat in others if seat in votes and seat in game.awaited)
-        ending = ledger.ending or ("left" if now >= self._stop_at else None)
-        self.moment = Moment(
-            view=view,
-            hand=self.moment.hand,
-            turn_id=self._turn_id if awaited else None,
-            moving=bool(self._offer and not self._offer.done),
-            notes_in=ledger.notes_in if table.referee.duty else 0,
-            holdup=ledger.holdup,
-            absent_seconds={}
-            if ending
-            else {s: int(patience.silent_seconds(s)) for s in patience.absent(others)},
-            votes=votes,
-            idle=tuple(s for s in others if s in game.awaited) if idle_seconds >= IDLE_SECONDS else (),
-            ending=ending,
+        now, tip = trio.current_time(), self._peer.table.tip
+        ending = self._peer.ledger.ending or ("left" if now >= self._stop_at else None)
+        self.moment = self._onlooker.look(
+            self.moment, bool(self._offer and not self._offer.done), ending, now
         )
-        if self._published != (self.moment, table.tip):
-            self._published = self.moment, table.tip
+        if self._published != (self.moment, tip):
+            self._published = self.moment, tip
             self.changes.notify()

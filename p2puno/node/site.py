@@ -21,8 +21,6 @@ from p2puno.node.tasks import background
 T = TypeVar("T")
 
 DEFAULT_GRACE_SECONDS = 60.0
-FLUSH_SECONDS = 0.1
-"""For the last frames to leave before the door closes."""
 
 
 class Site:
@@ -72,4 +70,4 @@ async def open_site(home: Home, bind: str | None, port: int | None, patient: Pat
     async with background() as nursery:
         await nursery.start(door.run)
         yield Site(home, door, patient, nursery)
-        await trio.sleep(FLUSH_SECONDS)
+        await door.drain()

@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+from contextlib import suppress
 from functools import partial
 
 import trio
@@ -12,25 +13,25 @@ from p2puno.errors import Problem
 from p2puno.ledger.chain import Broken
 from p2puno.ledger.records import Opened
 from p2puno.net.adverts import Advert
-from p2puno.net.refusals import Refused
 from p2puno.net.watch import Gallery
 from p2puno.node.botplay import BotPlay
 from p2puno.node.chair import Chair
 from p2puno.node.chat import Chat
 from p2puno.node.home import Home
+from p2puno.node.recovering import NeverStarted, fetch_opening, stored_opening
 from p2puno.node.seat import Seat
 from p2puno.node.site import Site
 from p2puno.node.store import MatchStore
+from p2puno.node.streaming import stream_match
 from p2puno.node.tasks import background, together
 from p2puno.node.timer import keep_turn_time
-from p2puno.node.watching import fetch_opening, stream_match
 from p2puno.table.memo import Memo
 
 log = logging.getLogger(__name__)
 
 FAREWELL_SECONDS = 3.0
 """For spectators to get the end of the match."""
-UNSTARTED_SECONDS = 3600.0
+UNSTARTED_SECONDS = 24 * 3600.0
 """How long the secrets of a match that may never have started are kept."""
 
 
@@ -66,6 +67,11 @@ class Sitting:
 
     async def sit(self) -> None:
         memo = Memo() if len(self.seats) > 1 else None
+        lacking = [c for c in self._chairs if c.store and not (c.opened or c.store.transcript.exists())]
+        if lacking:
+            opened = await self._missed_opening()
+            for chair in lacking:
+                chair.opened = opened
         async with together() as nursery:
             for chair in self._chairs:
                 nursery.start_soon(self._sit, chair, memo)
@@ -74,22 +80,27 @@ class Sitting:
 
     async def _sit(self, chair: Chair, memo: Memo | None) -> None:
         assert chair.seat is not None
-        if chair.opened is None and not chair.seat.store.transcript.exists():
-            chair.opened = await self._missed_opening(chair, chair.seat)
         try:
             await chair.seat.sit(self._site.door, chair.opened, memo)
         except Broken:
             raise Problem("The table sent a false opening step. Join another table.") from None
 
-    async def _missed_opening(self, chair: Chair, seat: Seat) -> Opened:
-        """This seat sealed an opening step and stopped before it had the others' seals."""
-        try:
-            return await fetch_opening(self._site.door, chair.identity, seat.access, seat.store.ticket())
-        except Problem as problem:
-            if isinstance(problem, Refused) or time.time() > seat.store.when + UNSTARTED_SECONDS:
-                seat.store.forget_secrets()
-                raise Problem("That match never started. Open a table, or join one.") from None
-            raise
+    async def _missed_opening(self) -> Opened:
+        owner, stores = self.owner, [seat.store for seat in self.seats]
+        ticket, numbers = owner.store.ticket(), [seat.number for seat in self.seats]
+        with suppress(NeverStarted):
+            if opened := stored_opening(stores, ticket.table) or await fetch_opening(
+                self._site, self._chairs[0].identity, owner.access, ticket, numbers
+            ):
+                return opened
+            if time.time() < owner.store.when + UNSTARTED_SECONDS:
+                raise Problem(
+                    "That match was just starting, and none of the others answers. "
+                    "When they are back, resume again."
+                )
+        for store in stores:
+            store.forget_secrets()
+        raise Problem("That match never started. Open a table, or join one.")
 
     async def run(self, advertise: bool) -> None:
         owner, table = self.owner, self.owner.story.table

@@ -1,88 +1,65 @@
-"""Spectators: a seat streams its transcript and the chat, and the spectator checks all of it again."""
+"""A spectator: it is sent a seat's transcript and the chat, and checks every step again."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Sequence
 from contextlib import closing, suppress
-from itertools import count, islice
 
 import trio
 
 from p2puno.errors import Problem
 from p2puno.ledger import transcript
 from p2puno.ledger.chain import Broken, Faults
-from p2puno.ledger.records import Decoder, Malformed, Opened, Record, Sealed, Seat, accused, encode, table_id
-from p2puno.ledger.signing import Identity
+from p2puno.ledger.records import Decoder, Malformed, Opened, Record, Sealed, Seat, accused, table_id
+from p2puno.net import limits
 from p2puno.net.addresses import Address
 from p2puno.net.codes import Access, Code
-from p2puno.net.door import Door
 from p2puno.net.link import Link, LinkClosed
 from p2puno.net.refusals import NoMatch, Refused, Unreachable
 from p2puno.net.watch import Watching, watch
-from p2puno.node import seat as seats
 from p2puno.node.changes import Changes
 from p2puno.node.chat import Chat
 from p2puno.node.site import Site
-from p2puno.node.store import MatchStore, Ticket, match_id
+from p2puno.node.store import MatchStore, match_id
 from p2puno.node.story import Story
+from p2puno.node.streaming import CHAT, RECORD
 from p2puno.node.tasks import background
 from p2puno.table.referee import open_table
 
-RECORD, CHAT = b"\x00", b"\x01"
-RECORDS_AT_ONCE = 16
 RETRY_SECONDS = 1.0
-OPENING_ATTEMPTS = 8
+MAX_BACKLOG_BYTES = 32 * limits.MIB
+"""Received and not yet checked."""
 
 _decode_chat: Decoder[tuple[int, str]] = Decoder(tuple[Seat, str])
 
 
-async def stream_match(seat: seats.Seat, chat: Chat, link: Link) -> None:
-    """From the file, so that a slow spectator costs no memory and holds nobody up."""
-    store = seat.store
-    with suppress(OSError), store.transcript.open("rb") as file:
-        transcript.read_preamble(file.read)
+class _Backlog:
+    """Takes frames as fast as they come, since the players may be gone before a latecomer has caught up."""
 
-        def synced() -> Iterator[bytes]:
-            frames = transcript.read_frames(file.read)
-            while file.tell() < store.size:
-                yield next(frames)
+    def __init__(self) -> None:
+        self._frames: deque[bytes] = deque()
+        self._bytes = 0
+        self._ended = False
+        self._changes = Changes()
 
-        async with background() as nursery:
-            nursery.start_soon(_stream_chat, chat, link)
-            with suppress(LinkClosed):
-                while file.tell() < store.size or not seat.moment.ending:
-                    await seat.changes.until(lambda: file.tell() < store.size or seat.moment.ending)
-                    for data in list(islice(synced(), RECORDS_AT_ONCE)):
-                        await link.send(RECORD + data)
+    async def fill(self, link: Link) -> None:
+        with suppress(LinkClosed):
+            while True:
+                await self._changes.until(lambda: self._bytes < MAX_BACKLOG_BYTES)
+                self._frames.append(await link.receive())
+                self._bytes += len(self._frames[-1]) + limits.FRAME_COST_BYTES
+                self._changes.notify()
+        self._ended = True
+        self._changes.notify()
 
-
-async def _stream_chat(chat: Chat, link: Link) -> None:
-    latest = chat.latest
-    with suppress(LinkClosed):
-        while True:
-            await chat.changes.until(lambda: chat.latest > latest)  # noqa: B023
-            lines, latest = [line for line in chat.lines if line.id > latest], chat.latest
-            for line in lines:
-                if line.seat is not None:
-                    await link.send(CHAT + encode((line.seat, line.text)))
-
-
-async def fetch_opening(door: Door, identity: Identity, access: Access, ticket: Ticket) -> Opened:
-    addresses = [
-        address for seat, known in enumerate(ticket.addresses) if seat != ticket.seat for address in known
-    ]
-    for attempt in count(1):
-        try:
-            watching = await watch(door, identity, access, addresses, ticket.table)
-            with closing(watching.link), suppress(LinkClosed, Malformed):
-                record = transcript.decode_record((await watching.link.receive())[1:])
-                if isinstance(record, Opened) and table_id(record.opening) == ticket.table:
-                    return record
-            raise Unreachable("The connection to the table was lost. Check the network, then try again.")
-        except Problem:
-            if attempt == OPENING_ATTEMPTS:
-                raise
-        await trio.sleep(RETRY_SECONDS)
-    raise AssertionError
+    async def take(self) -> bytes:
+        await trio.lowlevel.checkpoint()
+        await self._changes.until(lambda: self._frames or self._ended)
+        if not self._frames:
+            raise LinkClosed
+        self._bytes -= len(self._frames[0]) + limits.FRAME_COST_BYTES
+        self._changes.notify()
+        return self._frames.popleft()
 
 
 class Spectator:
@@ -103,18 +80,10 @@ class Spectator:
         """Until the match has ended. When a player's machine goes, another one's takes over."""
         watching = await self._site.reach(code, at, lambda addresses: self._enter(code, addresses))
         try:
-            while True:
-                self.linked = True
-                with closing(watching.link), suppress(LinkClosed, Malformed, Broken):
-                    await self._follow(watching)
-                    return
+            while not await self._follow(watching):
                 self.linked = False
                 self.changes.notify()
                 watching = await self._return(watching)
-        except Faults:
-            raise Problem(
-                "The players all signed a step that breaks the rules. Audit their transcript."
-            ) from None
         finally:
             if self.story:
                 self.store.close()
@@ -142,11 +111,27 @@ class Spectator:
                     self._site.door, self._identity, last.access, (*last.addresses, *sighted), last.table
                 )
 
-    async def _follow(self, watching: Watching) -> None:
+    async def _follow(self, watching: Watching) -> bool:
+        """True at the end of the match, and False if this link ends or lies before it."""
+        self.linked, backlog = True, _Backlog()
+        with closing(watching.link):
+            async with background() as nursery:
+                nursery.start_soon(backlog.fill, watching.link)
+                try:
+                    await self._check(backlog, watching.table)
+                except (LinkClosed, Malformed, Broken):
+                    return False
+                except Faults:
+                    raise Problem(
+                        "The players all signed a step that breaks the rules. Audit their transcript."
+                    ) from None
+        return True
+
+    async def _check(self, backlog: _Backlog, table_hash: bytes) -> None:
         while not (self.story and self.story.table.closed):
-            frame = await watching.link.receive()
+            frame = await backlog.take()
             if frame[:1] == RECORD:
-                await self._take(transcript.decode_record(frame[1:]), watching.table)
+                await self._take(transcript.decode_record(frame[1:]), table_hash)
                 self.changes.notify()
             elif frame[:1] == CHAT and self.story:
                 seat, text = _decode_chat(frame[1:])

@@ -1,0 +1,123 @@
+"""One seat's datagrams: the ledger's messages and the chat, in and out of the mesh."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import trio
+from msgspec import structs
+
+from p2puno.ledger.messages import Status
+from p2puno.ledger.patience import HEARTBEAT_SECONDS
+from p2puno.ledger.records import Opening, encode
+from p2puno.ledger.signing import Identity
+from p2puno.net import limits
+from p2puno.net.codes import Access
+from p2puno.net.door import Door
+from p2puno.net.mesh import Mesh
+from p2puno.node.changes import Changes
+from p2puno.node.store import MatchStore, Ticket
+from p2puno.node.tasks import background
+
+LEDGER, CHAT = b"\x00", b"\x01"
+MAX_QUEUED_BYTES = 2 * limits.MIB
+"""From one seat, while this peer is busy. More is dropped, and the ledger asks for it again."""
+MAX_UNSENT_MESSAGES = 4
+"""Held for a seat that has no link yet, which saves a round of resending at the start of a match."""
+STORING_SECONDS = 1.0
+"""Between two writes of the addresses, which a member can change as often as it likes."""
+
+
+class Postbox:
+    """`on_message(seat, data)` is to queue a message of the ledger, and `emptied` to follow its queue."""
+
+    def __init__(
+        self,
+        door: Door,
+        access: Access,
+        identity: Identity,
+        opening: Opening,
+        ticket: Ticket,
+        *,
+        on_message: Callable[[int, bytes], None],
+        on_chat: Callable[[int, str], None],
+        on_link: Callable[[int], None],
+    ) -> None:
+        self._ticket = ticket
+        self._port = door.port
+        self._seats = range(len(opening.roster))
+        self._on_message = on_message
+        self._on_chat = on_chat
+        self._on_link = on_link
+        self._queued_bytes: Counter[int] = Counter()
+        self._unsent: defaultdict[int, deque[bytes]] = defaultdict(lambda: deque(maxlen=MAX_UNSENT_MESSAGES))
+        self._status_while_busy: Status | None = None
+        self._moves = Changes()
+        self.mesh = Mesh(
+            door,
+            access,
+            identity,
+            opening,
+            ticket.addresses,
+            on_datagram=self._receive,
+            on_link=self._linked,
+            on_addresses=lambda addresses: self._moves.notify(),
+        )
+
+    async def run(self, store: MatchStore, task_status: trio.TaskStatus[None]) -> None:
+        async with background() as nursery:
+            await nursery.start(self.mesh.run)
+            nursery.start_soon(self._store_addresses, store)
+            task_status.started()
+            while True:
+                await trio.sleep(HEARTBEAT_SECONDS)
+                if self._status_while_busy:
+                    self._send_to_all(LEDGER + encode(self._status_while_busy))
+
+    def send(self, seat: int, message: bytes) -> None:
+        if self.mesh.reachable(seat):
+            self.mesh.send(seat, LEDGER + message)
+        else:
+            self._unsent[seat].append(LEDGER + message)
+
+    def say(self, text: str) -> None:
+        self._send_to_all(CHAT + text.encode())
+
+    def emptied(self) -> None:
+        self._queued_bytes.clear()
+
+    @contextmanager
+    def busy(self, status: Status) -> Iterator[None]:
+        """Keep up the heartbeat of a peer that is checking proofs."""
+        self._status_while_busy = status
+        try:
+            yield
+        finally:
+            self._status_while_busy = None
+
+    def _send_to_all(self, datagram: bytes) -> None:
+        for seat in self._seats:
+            self.mesh.send(seat, datagram)
+
+    def _receive(self, sender: int, datagram: bytes) -> None:
+        if datagram[:1] == CHAT:
+            self._on_chat(sender, datagram[1 : limits.MAX_SMALL_FRAME_BYTES].decode(errors="replace"))
+        elif datagram[:1] == LEDGER and self._queued_bytes[sender] < MAX_QUEUED_BYTES:
+            self._queued_bytes[sender] += len(datagram) + limits.FRAME_COST_BYTES
+            self._on_message(sender, datagram[1:])
+
+    def _linked(self, seat: int) -> None:
+        for datagram in self._unsent.pop(seat, ()):
+            self.mesh.send(seat, datagram)
+        self._on_link(seat)
+
+    async def _store_addresses(self, store: MatchStore) -> None:
+        """Where everybody is now, this door too, is where a resume looks and listens."""
+        while True:
+            ticket = structs.replace(self._ticket, port=self._port, addresses=self.mesh.addresses)
+            if ticket == self._ticket:
+                await self._moves.next()
+            else:
+                await trio.to_thread.run_sync(store.save_ticket, ticket)
+                self._ticket = ticket
+                await trio.sleep(STORING_SECONDS)

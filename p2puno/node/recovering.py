@@ -1,0 +1,81 @@
+"""Getting the opening step for a seat that sealed it, and was cut off before it had everybody's seals."""
+
+from collections.abc import Collection, Iterable
+from contextlib import closing, suppress
+
+import trio
+
+from p2puno.errors import Problem
+from p2puno.ledger import transcript
+from p2puno.ledger.records import Malformed, Opened, Record, table_id
+from p2puno.ledger.signing import Identity, fully_sealed
+from p2puno.net import limits
+from p2puno.net.codes import Access
+from p2puno.net.link import LinkClosed
+from p2puno.net.refusals import NoMatch
+from p2puno.net.watch import watch
+from p2puno.node.site import Site
+from p2puno.node.store import MatchStore, Ticket
+from p2puno.node.tasks import background
+
+ASKING_SECONDS = 10.0
+"""The others may be just starting the match themselves, or resuming it."""
+RETRY_SECONDS = 1.0
+
+
+class NeverStarted(Exception):
+    """Whoever would know says that there is no such match."""
+
+
+def stored_opening(stores: Iterable[MatchStore], table: bytes) -> Opened | None:
+    """From another seat of this machine."""
+    for store in stores:
+        with suppress(OSError, Malformed, transcript.Cut), store.transcript.open("rb") as file:
+            if opened := _opening_of(table, next(transcript.read_records(file.read), None)):
+                return opened
+    return None
+
+
+async def fetch_opening(
+    site: Site, identity: Identity, access: Access, ticket: Ticket, own_seats: Collection[int]
+) -> Opened | None:
+    """Ask every other seat, as a spectator. None if they can't be asked. Raises `NeverStarted`."""
+    others = set(range(len(ticket.addresses))).difference(own_seats)
+    denying: set[int] = set()
+    found = None
+
+    async def ask(seat: int) -> Opened | None:
+        sighted = [door for door in site.discover().doors_of(ticket.table) if seat in door.advert.seats]
+        addresses = [*ticket.addresses[seat], *(address for door in sighted for address in door.addresses)]
+        try:
+            watching = await watch(site.door, identity, access, addresses, ticket.table)
+        except NoMatch:
+            denying.add(seat)
+            return None
+        denying.discard(seat)
+        with closing(watching.link), trio.fail_after(limits.HANDSHAKE_SECONDS):
+            return _opening_of(ticket.table, transcript.decode_record((await watching.link.receive())[1:]))
+
+    async def keep_asking(seat: int, scope: trio.CancelScope) -> None:
+        nonlocal found
+        while True:
+            with suppress(Problem, LinkClosed, Malformed, trio.TooSlowError):
+                if opened := await ask(seat):
+                    found = opened
+                    scope.cancel()
+            await trio.sleep(RETRY_SECONDS)
+
+    async with background() as nursery:
+        for seat in others:
+            nursery.start_soon(keep_asking, seat, nursery.cancel_scope)
+        await trio.sleep(ASKING_SECONDS if others else 0)
+    # Any one of the rest may have missed the start as well, but the opener gathered the seals.
+    if not found and (0 in denying or denying == others):
+        raise NeverStarted
+    return found
+
+
+def _opening_of(table: bytes, record: Record | None) -> Opened | None:
+    if isinstance(record, Opened) and table_id(record.opening) == table and fully_sealed(record):
+        return record
+    return None
