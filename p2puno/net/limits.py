@@ -1,4 +1,4 @@
-"""Every limit of the network, with its reason. protocol/network.md states the same values."""
+"""Every limit of the network, with its reason. docs/limits.md or protocol/network.md states each value."""
 
 KIB = 1024
 MIB = 1024 * KIB
