@@ -14,7 +14,7 @@ from p2puno.net.addresses import Address
 from p2puno.net.channel import Channel
 from p2puno.net.codes import Access, Code
 from p2puno.net.link import Link, LinkClosed
-from p2puno.net.refusals import Reason, Refused, Unreachable, refusal
+from p2puno.net.refusals import Reason, Refused, Unreachable, WrongCode, refusal
 
 
 class Want(Packed, frozen=True):
@@ -93,7 +93,7 @@ class Dial:
             self._spent_at = address
 
         where = str(address)
-        stream = None
+        stream = link = None
         try:
             with trio.fail_after(limits.CONNECT_SECONDS):
                 stream, host = await self._connect(address)
@@ -107,13 +107,7 @@ class Dial:
             self._problems.append(problem)
         except (OSError, trio.TooSlowError, LinkClosed, Malformed):
             self._problems.append(
-                Unreachable(
-                    N_(
-                        "No table answers at {address}. "
-                        "Check the address, and that no firewall is in the way."
-                    ),
-                    address=where,
-                )
+                _broken_off(where) if self._spent_at == address and not link else _silent(where)
             )
         finally:
             failed.set()
@@ -136,3 +130,18 @@ class Dial:
         link.identity = reply.identity
         self._pump(link)
         self._reached = link, access
+
+
+def _silent(where: str) -> Problem:
+    return Unreachable(
+        N_("No table answers at {address}. Check the address, and that no firewall is in the way."),
+        address=where,
+    )
+
+
+def _broken_off(where: str) -> Problem:
+    """Whoever is there has had a guess at the code, and has not shown that they know it."""
+    return WrongCode(
+        N_("What answers at {address} broke off before it accepted the code. Check both, then try again."),
+        address=where,
+    )

@@ -138,10 +138,7 @@ class Gathering:
         assert chair.client is not None
         try:
             chair.opened = (await chair.client.run()).opened
-        except Refused:
-            self._forget_start(chair)
-            raise
-        except Unreachable:
+        except (Refused, Unreachable):
             chair.opened = await self._missed_opening(chair, chair.client.access)
             if chair.opened is None:
                 raise
@@ -149,7 +146,7 @@ class Gathering:
             chair.client = None
 
     async def _missed_opening(self, chair: Chair, access: Access) -> Opened | None:
-        """The lobby was lost. If this chair had sealed by then, the others may have started with it."""
+        """If this chair had sealed when its lobby ended, the others may have started with it."""
         if chair.store:
             ticket = chair.store.ticket()
             try:

@@ -7,8 +7,10 @@ from p2puno.engine.views import View
 from p2puno.ledger.ledger import Ending, Holdup
 from p2puno.table.peer import Peer
 
-IDLE_SECONDS = 20.0
+IDLE_SECONDS = 30.0
 """A player who has been awaited for this long can be voted out from a person's table."""
+TIMER_SLACK_SECONDS = 5.0
+"""Under `turn_seconds`, not before their own node has had this long to move for them."""
 
 
 class Moment(Struct, frozen=True):
@@ -61,7 +63,8 @@ class Onlooker:
             self._turn, self._turn_id = turn, table.header.height
         others = [seat for seat in table.members if seat != number]
         absent = () if ending else patience.absent(others)
-        idle = game.awaited if self.idle_seconds(now) >= IDLE_SECONDS else ()
+        timer = game.rules.turn_seconds and game.rules.turn_seconds + TIMER_SLACK_SECONDS
+        idle = game.awaited if self.idle_seconds(now) >= max(IDLE_SECONDS, timer) else ()
         return Moment(
             view=view,
             hand=last.hand,

@@ -24,7 +24,7 @@ RETRY_SECONDS = 1.0
 
 
 class NeverStarted(Exception):
-    """Whoever would know says that there is no such match."""
+    """Every other seat says that there is no such match."""
 
 
 def stored_opening(stores: Iterable[MatchStore], table: bytes) -> Opened | None:
@@ -69,8 +69,8 @@ async def fetch_opening(
         for seat in others:
             nursery.start_soon(keep_asking, seat, nursery.cancel_scope)
         await trio.sleep(ASKING_SECONDS if others else 0)
-    # Any one of the rest may have missed the start as well, but the opener gathered the seals.
-    if not found and (0 in denying or denying == others):
+    # No one seat's word is enough: it may have missed the start as well, or want this seat out.
+    if not found and denying == others:
         raise NeverStarted
     return found
 

@@ -19,7 +19,6 @@ from p2puno.ledger.signing import Identity
 from p2puno.net.codes import Access, parse_code
 from p2puno.net.door import Door
 from p2puno.net.mesh import Mesh
-from p2puno.node import files
 from p2puno.node.changes import Changes
 from p2puno.node.moment import Moment, Onlooker
 from p2puno.node.postbox import Postbox
@@ -95,7 +94,7 @@ class Seat:
                     seating, history, os.urandom, trio.current_time(), self.store.kept(), evidence
                 )
             except Malformed:
-                raise files.damaged(self.store.secrets) from None
+                raise self.store.damaged(self.store.secrets) from None
         self._postbox = Postbox(
             door,
             self.access,

@@ -67,11 +67,14 @@ class Sitting:
 
     async def sit(self) -> None:
         memo = Memo() if len(self.seats) > 1 else None
-        lacking = [c for c in self._chairs if c.store and not (c.opened or c.store.transcript.exists())]
-        if lacking:
+        stored = [chair.store for chair in self._chairs if chair.store and not chair.opened]
+        if lacking := [store for store in stored if not store.transcript.exists()]:
+            if lost := next((store for store in lacking if store.kept()), None):
+                raise lost.damaged(lost.transcript)
             opened = await self._missed_opening()
-            for chair in lacking:
-                chair.opened = opened
+            # They go on as after any restart: a transcript may be missing because it was deleted.
+            for store in lacking:
+                await trio.to_thread.run_sync(store.begin, opened)
         async with together() as nursery:
             for chair in self._chairs:
                 nursery.start_soon(self._sit, chair, memo)

@@ -56,6 +56,36 @@ async def test_a_wrong_code_is_tried_once_and_the_right_one_then_works(lan, scen
     await scene.dial(ACCESS.code)
 
 
+async def test_a_door_that_breaks_off_after_its_guess_counts_as_a_wrong_code(
+    scene, monkeypatch, autojump_clock
+):
+    async def hang_up(stream, owed, status):
+        return LinkClosed()
+
+    monkeypatch.setattr(handshake, "_turn_away", hang_up)
+    with pytest.raises(WrongCode, match="broke off"):
+        await scene.dial(TYPO)
+    with pytest.raises(Unreachable):
+        await scene.dial(Access(ACCESS.code, b"x" * 32))
+
+
+async def test_draining_waits_for_closed_links_but_not_for_ever(scene, autojump_clock):
+    for reads, longest in ((True, 0.1), (False, limits.LINGER_SECONDS + 0.1)):
+        link, _ = await scene.dial()
+        link.post(b"last words")
+        link.close(linger_seconds=60)
+        began = trio.current_time()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(scene.caller.drain)
+            await trio.sleep(0.05)
+            assert nursery.child_tasks
+            if reads:
+                assert await scene.links[-1].receive() == b"last words"
+                with pytest.raises(LinkClosed):
+                    await scene.links[-1].receive()
+        assert trio.current_time() - began <= longest
+
+
 async def test_each_refusal_has_its_own_line(scene, autojump_clock):
     with pytest.raises(WrongCode, match="No table with that number"):
         await scene.dial(parse_code("8-tiger-lemon"))
