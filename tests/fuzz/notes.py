@@ -1,0 +1,56 @@
+"""A note's payload, through the referee, for a move and for every duty. The cryptography is real."""
+
+from contextlib import contextmanager
+from itertools import count
+
+from p2puno.ledger.records import Ordinary
+from p2puno.table import duties
+from tests.fuzz.mutation import split
+from tests.fuzz.scenes import few_cards, match
+
+KINDS = {
+    "RevealKeys", "Shuffle", "ProveShuffles", "Blind", "StrikeOut", "Deal", "Open", "Defend", "HandOver",
+    "play", "draw", "challenge",
+}  # fmt: skip
+
+
+class Notes:
+    def __init__(self):
+        self._scenes = {}
+        for seed in count():
+            assert seed < 100, f"no match has {KINDS - self._scenes.keys()}"
+            script = match(seed, hand_size=3, challenge=True, seven_zero=True, force_play=True)
+            for table, after, record in zip(
+                script.tables, script.tables[1:], script.records[1:], strict=False
+            ):
+                if isinstance(record.step, Ordinary) and record.step.notes[0][1] != duties.CONCESSION:
+                    duty, acts = table.referee.duty, list(after.referee.acts.values())
+                    kind = type(duty).__name__ if duty else acts[0].move.move
+                    self._scenes.setdefault(kind, (table, dict(record.step.notes)))
+            if self._scenes.keys() >= KINDS:
+                break
+        self.seeds = [
+            bytes([number, table.members.index(seat)]) + payload
+            for number, (table, notes) in enumerate(self._scenes.values())
+            for seat, payload in notes.items()
+        ]
+
+    def read(self, data):
+        scene, choice, payload = split(data)
+        table, honest = list(self._scenes.values())[scene % len(self._scenes)]
+        referee, seat = table.referee, table.members[choice % len(table.members)]
+        if faults := referee.faults(table.tip, {seat: payload}):
+            assert faults.keys() == {seat} and payload != honest.get(seat, b"" if referee.duty else None)
+            return "false"
+        # A list is proved only in a later step. Nothing else that is owed can be altered and still hold.
+        if referee.duty and not isinstance(referee.duty, duties.Shuffle):
+            conceded = isinstance(referee.duty, duties.Defend) and payload == duties.CONCESSION
+            assert conceded or payload == honest.get(seat, b"")
+        referee.after(table.tip, dict.fromkeys(table.members, b"") | honest | {seat: payload})
+        return "sound"
+
+
+@contextmanager
+def opened():
+    with few_cards():
+        yield Notes()
