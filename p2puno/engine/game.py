@@ -1,6 +1,6 @@
 """A match, as the table and the arena drive it: answer its needs, submit its moves, read its events."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from p2puno.engine import legality
 from p2puno.engine.cards import FACES, Card, Slot
@@ -48,9 +48,11 @@ class Game(State):
             return legality.refusal(self, seat, move, None)
         return legality.refusal(self, seat, move, [FACES[hand[slot]] for slot in self.hands[seat]])
 
-    def act(self, seat: int, move: Move, hand: Mapping[Slot, Card]) -> Act:
-        """A legal move in normal form, with the slot and the card that a play uses."""
-        return legality.act(self, seat, move, hand)
+    def act(
+        self, seat: int, move: Move, hand: Mapping[Slot, Card], rank: Callable[[Slot], bytes] | None = None
+    ) -> Act:
+        """A legal move in normal form, with the slot and card of a play: of twins, the lowest by `rank`."""
+        return legality.act(self, seat, move, hand, rank)
 
     def act_refusal(self, seat: int, act: Act) -> Refusal | None:
         """The referee's check. That the slot holds the card, and any `claim`, are the table's to verify."""

@@ -1,6 +1,6 @@
 """What is legal. `refusal` alone decides; the list of legal moves is whatever it lets through."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from p2puno.engine.cards import COLOR_OF, COLORS, FACES, SYMBOL_OF, Card, Face, Slot
 from p2puno.engine.matching import NOTHING, WILDS, answers, matches, twins
@@ -147,11 +147,14 @@ def normal_form(state: State, seat: int, move: Move) -> Move:
     )
 
 
-def act(state: State, seat: int, move: Move, hand: Mapping[Slot, Card]) -> Act:
+def act(
+    state: State, seat: int, move: Move, hand: Mapping[Slot, Card], rank: Callable[[Slot], bytes] | None
+) -> Act:
     move = normal_form(state, seat, move)
     if move.move != "play":
         return Act(move)
-    for slot in open_slots(state, seat):
+    slots = open_slots(state, seat)
+    for slot in sorted(slots, key=rank) if rank else slots:
         if FACES[hand[slot]] == move.card:
             return Act(move, slot, hand[slot])
     raise ValueError(f"seat {seat} can't play {move.card!r}")

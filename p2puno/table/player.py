@@ -2,7 +2,7 @@
 
 from p2puno.crypto.blinding import make_blinding
 from p2puno.crypto.challenges import Context
-from p2puno.crypto.group import Entropy
+from p2puno.crypto.group import Entropy, encode_scalars
 from p2puno.crypto.handover import make_handover
 from p2puno.crypto.keys import reveal_key
 from p2puno.crypto.masking import Cards, Masked, encode_cards, make_shares, unmask
@@ -55,7 +55,7 @@ class Player:
     def move_note(self, table: Table, move: Move) -> bytes:
         """For a legal move."""
         referee = table.referee
-        act = referee.game.act(self.seat, move, self.hand(referee))
+        act = referee.game.act(self.seat, move, self.hand(referee), self._rank)
         return write_move(self._context(table), self._secret, referee.game, referee.cards, act, self._entropy)
 
     def owed_note(self, table: Table) -> bytes:
@@ -85,6 +85,14 @@ class Player:
                 receiver, _, cards = duty.hands[self.seat]
                 return make_handover(context, secret, cards, table.referee.keys[receiver], entropy)
         raise NotImplementedError(duty)
+
+    def _rank(self, slot: Slot) -> bytes:
+        """A secret order for choosing among twins.
+
+        Taking the first would show that no earlier slot holds one. Choosing afresh each time would show both,
+        when a play is dropped and made again.
+        """
+        return digest("twins", encode_scalars([self._secret]), slot)
 
     def _context(self, table: Table) -> Context:
         return Context(table.roster.table, self.seat, table.tip)

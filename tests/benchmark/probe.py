@@ -21,7 +21,7 @@ def peak_bytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def stamp_events(print_json):
+def stamp_events(json_line):
     import msgspec
 
     def stamped(event):
@@ -29,7 +29,7 @@ def stamp_events(print_json):
         event = msgspec.to_builtins(event)
         if event.get("event", "done") == "done":
             stamp["peak_bytes"] = peak_bytes()
-        print_json(event | stamp)
+        return json_line(event | stamp)
 
     return stamped
 
@@ -52,7 +52,7 @@ def count_sent(send_all):
 
 
 if __name__ == "__main__":
-    output.print_json = stamp_events(output.print_json)
+    output.json_line = stamp_events(output.json_line)
     files.sync, files.sync_folder = time_disk(files.sync), time_disk(files.sync_folder)
     trio.SocketStream.send_all = count_sent(trio.SocketStream.send_all)
     sys.argv[0] = "p2puno"

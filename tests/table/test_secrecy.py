@@ -1,5 +1,6 @@
 """Everything that all the other players hold, turned on one honest player's hand and on the pile."""
 
+from collections import Counter
 from itertools import combinations, product
 
 import pytest
@@ -15,6 +16,7 @@ from p2puno.table import duties
 from p2puno.table.moves import _decode
 from p2puno.table.peer import replay
 from p2puno.table.player import _decode_shuffle
+from tests.crypto.stand_in import stand_in_group
 from tests.table.room import Room
 
 HONEST = 1
@@ -152,3 +154,22 @@ def test_a_swapped_hand_is_read_by_its_new_owner_and_nobody_else():
     for slot, card in hand.items():
         assert others.read(referee.cards[slot], others.keys) == set()
         assert others.read(referee.cards[slot], [room.seatings[HONEST].secret]) == {card}
+
+
+def test_the_slot_of_a_play_says_nothing_about_its_twin_and_a_repeated_play_shows_no_second_card():
+    """Always taking the first of two twins would tell the table that no earlier slot holds one."""
+    lowest = Counter()
+    with stand_in_group():
+        room = Room(2, seed=4, hand_size=10, target=1_000_000)
+        while lowest.total() < 40:
+            room.wait(0.25, play=False)
+            table = room.peers[0].table
+            peer = room.peers[table.referee.game.turn]
+            hand = peer.player.hand(table.referee)
+            for move in {move.card: move for move in peer.view().legal if move.move == "play"}.values():
+                twins = [slot for slot, card in hand.items() if FACES[card] == move.card]
+                (slot,) = {_decode(peer.player.move_note(table, move)).slot for _ in range(3)}
+                if len(twins) == 2 and not peer.view().drawn:
+                    lowest[slot == min(twins)] += 1
+            room.offers[peer.seat] = peer.offer(peer.view().legal[-1])  # both draw, so twins pile up
+    assert 8 <= lowest[True] <= 32
