@@ -27,6 +27,7 @@ def fairness_text() -> list[str]:
         _(
             "What this can't prevent: players may show each other their cards, a machine sees the hands of "
             "the bots and guests that it runs, a majority can put a player out, and anybody can walk away. "
+            "That forces a new pile, which may help a friend. "
             "A modified program could also count cards, and never forget to call UNO."
         ),
     ]
