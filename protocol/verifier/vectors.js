@@ -5,7 +5,7 @@ import { hex } from "./chain/encoding.js";
 import { begin } from "./proofs/challenges.js";
 import { Failure, Row, decodePoint, encodeCards, encodePoint, encodePoints, hashToPoint } from "./proofs/group.js";
 import { checkBlinding, checkHandOver, checkKey, checkShares, keyCommitment } from "./proofs/relations.js";
-import { checkShuffle, checkWithin } from "./proofs/shuffle.js";
+import { checkShuffles, checkWithin } from "./proofs/shuffle.js";
 import { quote } from "./transcript/report.js";
 
 const bytes = (digits) => Buffer.from(digits, "hex");
@@ -30,7 +30,8 @@ const PROOFS = {
   blinding: (context, s, data) => encodeCards(checkBlinding(context, cards(s.cards), data)),
   handover: (context, s, data) =>
     encodeCards(checkHandOver(context, point(s.key), cards(s.cards), point(s.new_key), data)),
-  shuffle: (context, s, data) => checkShuffle(context, point(s.key), cards(s.cards), cards(s.after), data),
+  shuffle: (context, s, data) =>
+    checkShuffles(point(s.key), [{ context, before: cards(s.cards), after: cards(s.after), data }]),
   within: (context, s, data) => checkWithin(context, point(s.key), cards(s.cards), points(s.allowed), data),
 };
 

@@ -1,8 +1,13 @@
 // The command: reads each transcript, compares those of one table, and reports.
 import { parseArgs } from "node:util";
 import { compare } from "./transcript/compare.js";
-import { CannotFollow, readTranscript } from "./transcript/read.js";
 import { describe, quote, summary } from "./transcript/report.js";
+
+// A static import that fails exits with 1, which accuses a player.
+const { CannotFollow, readTranscript } = await import("./transcript/read.js").catch((error) => {
+  console.error(`The verifier can't start: ${quote(error.message)}\nRun "npm install" in its folder.`);
+  process.exit(2);
+});
 
 const USAGE = `Usage: node verify.js [--json] [--events] [--expect FINGERPRINT]... FILE...
 
@@ -20,7 +25,7 @@ const OPTIONS = {
 };
 
 /** Exit statuses, the worst first. */
-const STATUSES = { cheated: 1, disputed: 5, damaged: 4, none: 2, unfinished: 3, valid: 0 };
+const STATUSES = { cheated: 1, none: 2, disputed: 5, damaged: 4, unfinished: 3, valid: 0 };
 
 function wrongUsage(cause) {
   console.error(`${cause}\n\n${USAGE}`);

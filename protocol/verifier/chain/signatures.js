@@ -1,23 +1,28 @@
 // agreement.md, "Signatures" and "The opening step".
+import { createPublicKey, verify } from "node:crypto";
+import { ED25519_TORSION_SUBGROUP } from "@noble/curves/ed25519.js";
 import { bytesToNumberLE } from "@noble/curves/utils.js";
-import { G, L, decodePoint, join, sha512 } from "../proofs/group.js";
+import { L, decodePoint } from "../proofs/group.js";
 import { digest, hex } from "./encoding.js";
 import { Header } from "./types.js";
 
 export const fingerprint = (identity) => hex(digest("fingerprint", identity).subarray(0, 16)).match(/.{4}/g).join("-");
 
-/** Gives a test of (message, signature). The library's own multiplies by the cofactor, and so accepts too much. */
+/**
+ * Gives a test of (message, signature).
+ *
+ * The `verify` of @noble/curves multiplies by the cofactor, and so accepts too much. Node's does not: it encodes
+ * S·G − k·A and compares the bytes with R. That is rule 4, and leaves R no encoding but the strict one of a point.
+ */
 export function signatureTest(identity) {
   const A = decodePoint(identity);
   if (A === null || A.isSmallOrder()) return () => false;
-  A.precompute(4);
-  return (message, signature) => {
-    const R = decodePoint(signature.subarray(0, 32));
-    const S = bytesToNumberLE(signature.subarray(32));
-    if (S >= L || R === null || R.isSmallOrder()) return false;
-    const k = bytesToNumberLE(sha512(join([signature.subarray(0, 32), identity, message]))) % L;
-    return G.multiplyUnsafe(S).equals(R.add(A.multiplyUnsafe(k)));
-  };
+  const x = Buffer.from(identity).toString("base64url");
+  const key = createPublicKey({ key: { kty: "OKP", crv: "Ed25519", x }, format: "jwk" });
+  return (message, signature) =>
+    bytesToNumberLE(signature.subarray(32)) < L &&
+    !ED25519_TORSION_SUBGROUP.includes(hex(signature.subarray(0, 32))) &&
+    verify(null, message, key, signature);
 }
 
 const SIGNED_FIELDS = {

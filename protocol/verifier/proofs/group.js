@@ -1,8 +1,8 @@
 // proofs.md, "Notation" and "The group". A verifier has no secrets, so nothing here takes constant time.
-import { createHash } from "node:crypto";
+import { createHash, createPrivateKey, createPublicKey, diffieHellman } from "node:crypto";
 import { mulAddUnsafe, pippenger } from "@noble/curves/abstract/curve.js";
 import { ed25519 } from "@noble/curves/ed25519.js";
-import { bytesToNumberLE } from "@noble/curves/utils.js";
+import { bytesToNumberLE, numberToBytesLE } from "@noble/curves/utils.js";
 
 const { Point } = ed25519;
 export const G = Point.BASE;
@@ -30,11 +30,21 @@ export function u32(n) {
 /** Each part is bytes or ASCII text. */
 export const frame = (...parts) => join(parts.flatMap((part) => [u32(part.length), Buffer.from(part)]));
 
-/** Σ s·P over terms [s, P], as one multi-scalar multiplication: Straus's for few terms, Pippenger's for many. */
+const tabled = new WeakSet([G]);
+
+/** Gives a point that is multiplied again and again a table of its multiples, which is built at its first use. */
+export function precompute(P) {
+  if (!tabled.has(P)) tabled.add(P.precompute(5));
+  return P;
+}
+
+/** Σ s·P over terms [s, P] of the subgroup: from tables, or by Straus's method for few terms and Pippenger's for many. */
 export function combine(terms) {
-  const scalars = terms.map(([s]) => mod(s));
-  const points = terms.map(([, P]) => P);
-  return (terms.length < 200 ? mulAddUnsafe : pippenger)(Point, points, scalars);
+  const merged = new Map();
+  for (const [s, P] of terms) merged.set(P, mod((merged.get(P) ?? 0n) + s));
+  const points = [...merged.keys()];
+  if (points.every((P) => tabled.has(P))) return sum(points.map((P) => P.multiplyUnsafe(merged.get(P))));
+  return (points.length < 200 ? mulAddUnsafe : pippenger)(Point, points, [...merged.values()]);
 }
 
 export const sum = (points) => points.reduce((total, P) => total.add(P), O);
@@ -55,10 +65,34 @@ export const encodeCards = (cards) => encodePoints(cards.flatMap(({ A, B }) => [
 /** A point of the whole curve, by the strict rules of RFC 8032, or null. */
 export function decodePoint(bytes) {
   try {
-    return Point.fromBytes(bytes, /* zip215: */ false);
+    const P = Point.fromBytes(bytes, /* zip215: */ false);
+    encodings.set(P, Buffer.from(bytes));
+    return P;
   } catch {
     return null;
   }
+}
+
+const SUBGROUP_PROBE = createPrivateKey({
+  key: join([Buffer.from("302e020100300506032b656e04220420", "hex"), numberToBytesLE(5n * L - 1n, 32)]),
+  format: "der",
+  type: "pkcs8",
+});
+
+/**
+ * Whether L·P = O. The test is exact, and uses Node's native X25519 in place of a multiplication in JavaScript.
+ *
+ * Write P = Q + T, with Q in the subgroup and 8·T = O. The scalar 5L − 1 is −1 modulo L and 0 modulo 8, and
+ * X25519's clamping leaves it as it is, so the product is −Q. Two points have the same Montgomery u only if they are
+ * equal or opposite, and Q + T = ±Q only if T = O.
+ */
+export function inSubgroup(P) {
+  // X25519 refuses these points.
+  if (P.isSmallOrder()) return P.is0();
+  const { Fp } = Point;
+  const u = Buffer.from(Fp.toBytes(Fp.div(Fp.add(P.Z, P.Y), Fp.sub(P.Z, P.Y))));
+  const publicKey = createPublicKey({ key: { kty: "OKP", crv: "X25519", x: u.toString("base64url") }, format: "jwk" });
+  return diffieHellman({ privateKey: SUBGROUP_PROBE, publicKey }).equals(u);
 }
 
 /** Reads received elements, in order, from data that must hold exactly `count` of them. */
@@ -84,7 +118,7 @@ export class Row {
   /** For a share or a blinded point, `multiplied` is the point that it is a multiple of. */
   point(multiplied = G) {
     const P = decodePoint(this.bytes(1));
-    demand(P !== null && P.isTorsionFree() && (!P.is0() || multiplied.is0()), "bad point");
+    demand(P !== null && inSubgroup(P) && (!P.is0() || multiplied.is0()), "bad point");
     return P;
   }
 

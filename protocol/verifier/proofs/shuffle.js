@@ -1,4 +1,6 @@
 // proofs.md, "Shuffle" and "A hand within a set". Lists count from 0 here, and from 1 there.
+import { randomBytes } from "node:crypto";
+import { bytesToNumberLE } from "@noble/curves/utils.js";
 import { begin } from "./challenges.js";
 import {
   G, Row, combine, demand, encodeCards, encodePoint, encodePoints, enter, hashToPoint, mod,
@@ -10,10 +12,20 @@ const shuffleSize = (N) => 3 * N + 12;
 /** The terms of com(v; r). */
 const com = (v, r) => [[r, G], ...v.map((entry, i) => [entry, hashToPoint("generator", i + 1)])];
 
-/** Demands that two sums of terms [s, P] be equal. Each equation is checked exactly, with no random weights. */
-const demandEqual = (left, right) => demand(combine([...left, ...right.map(([s, P]) => [-s, P])]).is0());
+/** The equation between two sums of terms [s, P], as terms that must sum to O. */
+const equal = (left, right) => [...left, ...right.map(([s, P]) => [-s, P])];
 
-function checkArgument(S, Y, C, D, data) {
+/** Checks equations as one sum, each with a fresh random weight of 128 bits. */
+function demandAll(equations) {
+  const weighted = equations.flatMap((terms) => {
+    const weight = bytesToNumberLE(randomBytes(16));
+    return terms.map(([s, P]) => [weight * s, P]);
+  });
+  demand(combine(weighted).is0());
+}
+
+/** Reads a shuffle proof and makes checks 1 and 2. Gives the equations of 3 to 6, which are yet to be checked. */
+function readArgument(S, Y, C, D, data) {
   const N = C.length;
   demand(N >= 2 && N <= 110 && D.length === N, "wrong length");
   const row = new Row(data, shuffleSize(N));
@@ -36,26 +48,29 @@ function checkArgument(S, Y, C, D, data) {
   demand(p[0] === d[0]);
   demand(p[N - 1] === powers.reduce((product, xi, i) => mod(product * (y * BigInt(i + 1) + xi - z)), e));
 
-  // 3: d opens y·c_A + c_B − z·ΣGᵢ. The term −e·z·ΣGᵢ is moved to the right, into the commitment.
-  demandEqual([[e * y, cA], [e, cB], [1n, cU]], com(d.map((di) => di + e * z), t));
+  return [
+    // 3: d opens y·c_A + c_B − z·ΣGᵢ. The term −e·z·ΣGᵢ is moved to the right, into the commitment.
+    equal([[e * y, cA], [e, cB], [1n, cU]], com(d.map((di) => di + e * z), t)),
 
-  // 4: each running product is the one before it, times the next d.
-  demandEqual([[e, c2], [1n, c1]], com(p.slice(0, -1).map((pi, i) => e * p[i + 1] - pi * d[i + 1]), s));
+    // 4: each running product is the one before it, times the next d.
+    equal([[e, c2], [1n, c1]], com(p.slice(0, -1).map((pi, i) => e * p[i + 1] - pi * d[i + 1]), s)),
 
-  // 5: b opens c_B.
-  demandEqual([[e, cB], [1n, cV]], com(b, r));
+    // 5: b opens c_B.
+    equal([[e, cB], [1n, cV]], com(b, r)),
 
-  // 6: Σ xⁱ·Cᵢ and Σ bᵢ·Dᵢ mask the same point.
-  for (const [half, E, base] of [["A", EA, G], ["B", EB, Y]]) {
-    demandEqual(
-      [[1n, E], ...C.map((card, i) => [e * powers[i], card[half]])],
-      [[tau, base], ...D.map((card, i) => [b[i], card[half]])],
-    );
-  }
+    // 6: Σ xⁱ·Cᵢ and Σ bᵢ·Dᵢ mask the same point.
+    ...[["A", EA, G], ["B", EB, Y]].map(([half, E, base]) =>
+      equal(
+        [[1n, E], ...C.map((card, i) => [e * powers[i], card[half]])],
+        [[tau, base], ...D.map((card, i) => [b[i], card[half]])],
+      )),
+  ];
 }
 
-export function checkShuffle(context, Y, before, after, data) {
-  checkArgument(begin(context, "shuffle"), Y, before, after, data);
+/** Checks shuffles {context, before, after, data} under one key. A failure doesn't say which of them is false. */
+export function checkShuffles(Y, shuffles) {
+  demandAll(shuffles.flatMap(({ context, before, after, data }) =>
+    readArgument(begin(context, "shuffle"), Y, before, after, data)));
 }
 
 export function checkWithin(context, Y, hand, allowed, data) {
@@ -70,7 +85,7 @@ export function checkWithin(context, Y, hand, allowed, data) {
   const argument = N === 1 ? null : row.bytes(shuffleSize(N));
   const relation = row.scalars(2);
   if (argument !== null) {
-    checkArgument(S, Y, C, D, argument);
+    demandAll(readArgument(S, Y, C, D, argument));
     S.absorb(argument);
   }
   const sameCard = hand.map((K, i) => equation(D[i].B.subtract(K.B), [0, D[i].A.subtract(K.A)]));

@@ -2,10 +2,13 @@
 //
 // A duty is {fault, debtors, check}. `check(context, payload)` judges one debtor's note, changing nothing: it gives
 // a result or throws a Failure. Once the step is valid, the `yield` gives a Map from each debtor to its result.
+// Two parts are optional. `checkAll(notes)` passes only if `check` would for each {context, payload}, and is quicker;
+// it is for a duty whose debtors are all the members and which has no results. `falseTogether(results)` refuses
+// notes of which none is false by itself.
 import { digest, hex, same } from "../chain/encoding.js";
-import { cardPoint, demand, encodePoint, enter, receiveCards, sum } from "../proofs/group.js";
+import { cardPoint, demand, encodePoint, enter, precompute, receiveCards, sum } from "../proofs/group.js";
 import { checkBlinding, checkHandOver, checkKey, checkShares, keyCommitment } from "../proofs/relations.js";
-import { checkShuffle } from "../proofs/shuffle.js";
+import { checkShuffles } from "../proofs/shuffle.js";
 
 /** Takes layers off masked cards. `entries` are {card, holders}; gives each card's B less its holders' shares. */
 function* strip(table, entries) {
@@ -31,14 +34,12 @@ function* mix(table, cards) {
     const list = yield { fault: "list", debtors: [seat], check: (_, payload) => receiveCards(payload, cards.length) };
     lists.push(list.get(seat));
   }
-  yield {
-    fault: "shuffle",
-    debtors: members,
-    check(context, payload) {
+  const checkAll = (notes) =>
+    checkShuffles(Y, notes.map(({ context, payload }) => {
       const k = members.indexOf(context.seat);
-      checkShuffle(context, Y, lists[k], lists[k + 1], payload);
-    },
-  };
+      return { context, before: lists[k], after: lists[k + 1], data: payload };
+    }));
+  yield { fault: "shuffle", debtors: members, check: (context, payload) => checkAll([{ context, payload }]), checkAll };
   return lists.at(-1);
 }
 
@@ -56,7 +57,7 @@ export const DUTIES = {
         return Y;
       },
     };
-    for (const [seat, Y] of keys) table.keys[seat] = Y;
+    for (const [seat, Y] of keys) table.keys[seat] = precompute(Y);
     const h = BigInt(`0x${hex(digest("dealer", table.members.map((seat) => encodePoint(keys.get(seat)))))}`);
     return seats[Number(h % BigInt(seats.length))];
   },

@@ -56,9 +56,13 @@ export class Referee {
     return this.#engine.game.phase === "over";
   }
 
+  #context(parent, seat) {
+    return { table: this.id, seat, step: parent };
+  }
+
   /** Judges one member's note on the step `parent`, and changes nothing. Gives {fault}, or else {result}. */
   judge(parent, seat, payload) {
-    const context = { table: this.id, seat, step: parent };
+    const context = this.#context(parent, seat);
     const duty = this.#duty;
     if (duty?.debtors.includes(seat)) {
       return payload.length === 0 ? { fault: "withheld" } : blame(duty.fault, () => duty.check(context, payload));
@@ -93,9 +97,17 @@ export class Referee {
     return { result: move };
   }
 
+  /** Judges every member's note: all at once if the duty can and they pass, and otherwise one by one. */
+  #judgeAll(parent, notes) {
+    const all = this.members.map((seat) => ({ context: this.#context(parent, seat), payload: notes.get(seat) ?? EMPTY }));
+    const duty = this.#duty;
+    const passed = duty?.checkAll !== undefined && !blame(duty.fault, () => duty.checkAll(all)).fault;
+    return all.map(({ context: { seat }, payload }) => ({ seat, ...(!passed && this.judge(parent, seat, payload)) }));
+  }
+
   /** Applies a Map from seats to payloads. If any note is false, gives each {seat, fault} and changes nothing. */
   applyNotes(parent, notes) {
-    const judged = this.members.map((seat) => ({ seat, ...this.judge(parent, seat, notes.get(seat) ?? EMPTY) }));
+    const judged = this.#judgeAll(parent, notes);
     const faults = judged.filter(({ fault }) => fault);
     if (faults.length > 0) return faults;
 

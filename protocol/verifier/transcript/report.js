@@ -52,22 +52,36 @@ const REASONS = {
   "could-play": "drew or passed without proving that it could not play",
 };
 
+const COLUMNS = 5;
+const COLUMN_WIDTH = 18;
+
+/** A heading, and under it the cards in columns. */
+function listing(heading, cards) {
+  const lines = [`    ${heading}`];
+  for (let i = 0; i < cards.length; i += COLUMNS) {
+    lines.push(`      ${cards.slice(i, i + COLUMNS).map((card) => card.padEnd(COLUMN_WIDTH)).join("").trimEnd()}`);
+  }
+  return cards.length > 0 ? lines : [];
+}
+
 /** The cards that each round revealed. */
 function rounds(events, who) {
-  const lines = [];
-  let played;
+  const all = [];
   for (const event of events) {
-    if (event.event === "deal") {
-      played = ["    played:"];
-      lines.push([`  Round ${event.round}, dealt by ${who(event.dealer)}`], ["    turned up:", ...event.flipped], played);
-    } else if (event.event === "play") {
-      played.push(`${event.seat}:${event.card}`);
-    } else if (event.event === "round_end") {
-      event.hands.forEach((hand, seat) => hand.length > 0 && lines.push([`    ${who(seat)} showed:`, ...hand]));
-      lines.push([event.winner === null ? "    nobody won" : `    ${who(event.winner)} won ${event.points} points`]);
-    }
+    if (event.event === "deal") all.push({ deal: event, played: [] });
+    else if (event.event === "play") all.at(-1).played.push(event);
+    else if (event.event === "round_end") all.at(-1).end = event;
   }
-  return lines.map((words) => words.join(" "));
+  const ending = ({ hands, winner, points }) => [
+    ...hands.flatMap((hand, seat) => listing(`Left in the hand of ${who(seat)}:`, hand)),
+    winner === null ? "    Nobody won the round." : `    Won by ${who(winner)}, for ${points} points.`,
+  ];
+  return all.flatMap(({ deal, played, end }) => [
+    `  Round ${deal.round}, dealt by ${who(deal.dealer)}`,
+    `    Turned up: ${deal.flipped.join(", ")}`,
+    ...listing("Played, as seat:card:", played.map(({ seat, card, color }) => `${seat}:${card}${color ? ` (${color})` : ""}`)),
+    ...(end ? ending(end) : ["    The round was not finished."]),
+  ]);
 }
 
 export function describe(reading) {
