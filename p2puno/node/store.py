@@ -1,5 +1,6 @@
 """What one seat keeps of one match: the transcript for good, and its secrets until the match ends."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,16 +13,16 @@ from msgspec import Meta
 from p2puno.errors import Problem
 from p2puno.ledger import transcript
 from p2puno.ledger.chain import Broken, Faults
-from p2puno.ledger.promise import PROMISE_VERSION
-from p2puno.ledger.records import MAX_RECORD_BYTES, Malformed, Opened, Record, Seat
+from p2puno.ledger.records import MAX_RECORD_BYTES, Malformed, Opened, Record, Sealed, Seat, step_hash
+from p2puno.ledger.signing import Roster
 from p2puno.net.addresses import Address
 from p2puno.node import files
-from p2puno.table.player import KEPT_SHUFFLE_VERSION
+from p2puno.table.peer import KEPT_NAMES
 
 T = TypeVar("T")
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
 
-_KEPT_VERSIONS = {"promise": PROMISE_VERSION, "shuffle": KEPT_SHUFFLE_VERSION}
+_KEPT_VERSION = 1
 _STEP_MARK = b"\x93\xa6sealed"
 
 
@@ -59,6 +60,23 @@ def match_id(table: bytes) -> str:
     return table.hex()[:16]
 
 
+def _holds_step(data: bytes, roster: Roster, seat: int, least_height: int) -> bool:
+    """Only a step that this seat sealed counts: torn evidence holds bytes that a cheat chose."""
+    for mark in re.finditer(re.escape(_STEP_MARK), data[4:]):
+        at = mark.start() + 4
+        with suppress(Malformed):
+            record = transcript.decode_record(data[at : at + int.from_bytes(data[at - 4 : at])])
+            assert isinstance(record, Sealed)
+            header = record.step.header
+            if (
+                header.height >= least_height
+                and seat in header.members
+                and roster.sealed_by_all(header, step_hash(record.step), record.seals)
+            ):
+                return True
+    return False
+
+
 class MatchStore:
     def __init__(self, home: Path, id: str) -> None:
         self.id = id
@@ -91,14 +109,14 @@ class MatchStore:
 
     def kept(self) -> dict[str, bytes]:
         kept = {}
-        for name, known in _KEPT_VERSIONS.items():
+        for name in KEPT_NAMES:
             path = self.secrets / name
             if (data := files.read_bytes(path)) is not None:
                 try:
                     version = msgspec.msgpack.decode(data, type=_Versioned).version
                 except (msgspec.DecodeError, RecursionError):
                     raise self.damaged(path) from None
-                if version > known:
+                if version > _KEPT_VERSION:
                     raise files.newer(path)
                 kept[name] = data
         return kept
@@ -136,20 +154,25 @@ class MatchStore:
 
     def _whole_records(self, file: BinaryIO) -> Iterator[Record]:
         transcript.read_preamble(file.read)
-        self.size = file.tell()
+        self.size, roster, height = file.tell(), None, 0
         try:
             for data in transcript.read_frames(file.read):
                 # A power cut leaves zeros where blocks were not written. No record ends in so many.
                 if data.endswith(bytes(16)):
                     raise transcript.Cut
-                yield transcript.decode_record(data)
+                record = transcript.decode_record(data)
+                yield record
+                if isinstance(record, Opened):
+                    roster = Roster(record.opening)
+                elif isinstance(record, Sealed):
+                    height = record.step.header.height
                 self.size = file.tell()
         except (transcript.Cut, Malformed) as fault:
             file.seek(self.size)
             tail = file.read(2 * MAX_RECORD_BYTES)
             torn = isinstance(fault, transcript.Cut) or tail.endswith(b"\0") or tail.startswith(bytes(4))
             # With a step after it, the record had been whole, and cutting here would lose that step.
-            if not torn or _STEP_MARK in tail[16:]:
+            if not torn or roster is None or _holds_step(tail, roster, self.ticket().seat, height + 2):
                 raise Malformed("damaged") from None
             file.truncate(self.size)
         # What the last run wrote may be only in the system's cache.

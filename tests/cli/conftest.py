@@ -1,0 +1,46 @@
+import logging
+import sys
+
+import pytest
+
+from p2puno import i18n
+from p2puno.cli import main, output
+from tests.cli.processes import Processes
+
+
+@pytest.fixture
+def p2puno(monkeypatch, capsys):
+    """`p2puno(*words)`, in this process, is (exit status, standard output, standard error)."""
+
+    def run(*words):
+        logger = logging.getLogger("p2puno")
+        level = logger.level
+        with monkeypatch.context() as undone, pytest.raises(SystemExit) as exit:
+            undone.setattr(sys, "argv", ["p2puno", *map(str, words)])
+            for owner, name in ((i18n, "_default"), (sys, "stdout"), (output, "_data")):
+                undone.setattr(owner, name, getattr(owner, name))
+            undone.setattr(logger, "handlers", [])
+            main()
+        logger.setLevel(level)
+        return exit.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def error_of(p2puno):
+    """The one line with which that command fails."""
+
+    def run(*words):
+        status, out, err = p2puno(*words)
+        assert (status, out, err.count("\n")) == (2, "", 1), err
+        assert err.startswith("p2puno: ")
+        return err
+
+    return run
+
+
+@pytest.fixture
+def processes(tmp_path):
+    with Processes(tmp_path) as processes:
+        yield processes

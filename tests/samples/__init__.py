@@ -1,0 +1,12 @@
+"""Home folders as a release wrote them, one for each seat. Every later release must open them unchanged."""
+
+import shutil
+from pathlib import Path
+
+from p2puno.node.home import Home
+
+MATCH = "a13c329c29ac11b8"
+
+
+def copy_of_home(seat, folder):
+    return Home(shutil.copytree(Path(__file__).parent / "v1" / str(seat), folder / f"sample-{seat}"))

@@ -1,0 +1,43 @@
+"""How `v1/` was made: `python -m tests.samples.make_samples FOLDER`. A released sample is never made again.
+
+Three players are dealt a card each, and Cy leaves. Ann and Bo stop when both have shuffled the new pile and
+neither has proved it, so the match can go on only with what they stored. The keys are throw-away ones.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+import trio
+
+from p2puno.engine.rules import PRESETS
+from p2puno.errors import Problem
+from p2puno.net.codes import parse_code
+from p2puno.node.home import Home
+from p2puno.node.screens import Settings
+from tests.node.programs import Room
+
+
+def power_cut(*arguments):
+    raise Problem("power cut")
+
+
+async def make(folder, monkeypatch):
+    async with trio.open_nursery() as nursery:
+        ann, bo, cy = await Room(nursery, folder, monkeypatch).deal(["red-1", "blue-9", "wild"], "red-5")
+        monkeypatch.undo()
+        monkeypatch.setattr("p2puno.table.player.prove_shuffle", power_cut)
+        await cy.say("leave")
+        for program in (ann, bo, cy):
+            await program.ended()
+    home = Home(ann.home)
+    home.save_settings(Settings("Żaneta", "pl", False, 3, "expert", PRESETS["party"]))
+    home.standing_access(parse_code("7-tiger-lemon"))
+    for lock in folder.glob("*/lock"):
+        lock.unlink()
+
+
+if __name__ == "__main__":
+    target = Path(sys.argv[1])
+    target.mkdir()
+    trio.run(make, target, pytest.MonkeyPatch())
