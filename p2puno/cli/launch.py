@@ -1,6 +1,7 @@
 """Starts a person's node, and puts the browser or the terminal in front of it."""
 
 import os
+import signal
 import sys
 import threading
 import webbrowser
@@ -8,7 +9,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import click
-import trio
 
 from p2puno.cli.output import print_line
 from p2puno.engine.rules import Rules
@@ -16,16 +16,17 @@ from p2puno.errors import Problem
 from p2puno.i18n import _, set_default_language
 from p2puno.net.codes import parse_code
 from p2puno.node.app import App, open_app
-from p2puno.node.commands import Command, OpenTable
+from p2puno.node.commands import OpenTable, Quit, SetOut
 from p2puno.node.home import Home
 from p2puno.node.running import NodeOptions
+from p2puno.node.signals import Terminated, run_until_signal
 from p2puno.node.tasks import background
-from p2puno.node.thread import NodeThread
+from p2puno.node.thread import NodeThread, Opening
 from p2puno.ui.web import serve_guests, serve_owner
 
 
 def launch(
-    first: Command | None,
+    first: SetOut | None,
     *,
     ui: str | None,
     name: str | None,
@@ -40,6 +41,7 @@ def launch(
     language = click.get_current_context().meta.get("language")
     chosen_code = None if code is None else parse_code(code)
     ui = ui or ("web" if _has_browser() or not _has_terminal() else "terminal")
+    playing = False
 
     with Home.locked(home) as folder:
         if remembered := language or folder.settings().language:
@@ -47,34 +49,60 @@ def launch(
 
         @asynccontextmanager
         async def opening() -> AsyncIterator[App]:
+            nonlocal playing
             async with open_app(folder, options, language) as app, background() as nursery:
-                await nursery.start(serve_guests, app)
+                await nursery.start(serve_guests, app.guests)
                 if first:
                     await app.begin(first, rules or Rules(), chosen_code)
                 if isinstance(first, OpenTable):
                     print_line(_("Table {code} at {address}").format(code=app.code, address=app.address))
-                yield app
+                try:
+                    yield app
+                finally:
+                    playing = app.playing
 
-        async def in_browser() -> None:
-            async with opening() as app, background() as nursery:
-                url = await nursery.start(serve_owner, app)
-                print_line(url)
-                click.echo(_("Your table is at that link. Keep this running; Ctrl-C stops it."), err=True)
-                # Opening a browser can block for as long as the browser runs.
-                threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
-                await app.quitting.wait()
+        try:
+            (_in_browser if ui == "web" else _in_terminal)(opening)
+        except Terminated as stop:
+            raise SystemExit(stop.status) from None
+        finally:
+            if playing:
+                click.echo(_("Your match is saved. To go back to it: p2puno resume"), err=True)
 
-        if ui == "web":
-            trio.run(in_browser)
-            return
-        with NodeThread(opening) as node:
-            if not _has_terminal():
-                raise Problem(
-                    "The terminal table needs a terminal. Use --ui web, or `p2puno node` for a program."
-                )
-            from p2puno.ui.terminal import run_terminal
 
-            run_terminal(node)
+def _in_browser(opening: Opening) -> None:
+    async def serve() -> None:
+        async with opening() as app, background() as nursery:
+            url = await nursery.start(serve_owner, app)
+            print_line(url)
+            click.echo(_("Your table is at that link. Keep this running; Ctrl-C stops it."), err=True)
+            # Opening a browser can block for as long as the browser runs.
+            threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
+            await app.quitting.wait()
+
+    run_until_signal(serve)
+
+
+def _in_terminal(opening: Opening) -> None:
+    received: list[int] = []
+
+    def stop(number: int, _frame: object) -> None:
+        """Through the node, so that the terminal is given back as it was found."""
+        received.append(number)
+        node.send(Quit())
+
+    with NodeThread(opening) as node:
+        if not _has_terminal():
+            raise Problem(
+                "The terminal table needs a terminal. Use --ui web, or `p2puno node` for a program."
+            )
+        from p2puno.ui.terminal import run_terminal
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        run_terminal(node)
+    if received:
+        raise Terminated(received[0])
 
 
 def _has_terminal() -> bool:

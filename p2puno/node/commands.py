@@ -93,13 +93,12 @@ class Quit(_Command, frozen=True, tag="quit"):
     """Stop the node. A match stays resumable."""
 
 
+SetOut = PlayBots | OpenTable | JoinTable | WatchTable | Resume
+"""The commands that lead from home to a table."""
+
 Command = (
     ChangeSettings
-    | PlayBots
-    | OpenTable
-    | JoinTable
-    | WatchTable
-    | Resume
+    | SetOut
     | AddBot
     | LendSeat
     | Remove

@@ -10,18 +10,54 @@ from p2puno.engine.moves import Move, Refusal
 from p2puno.engine.options import rules_from_pairs
 from p2puno.ledger.records import MAX_SEATS
 from p2puno.ledger.signing import fingerprint
+from p2puno.net.adverts import Sighting
 from p2puno.net.lobby_client import LobbyClient
 from p2puno.net.lobby_messages import OPENER
-from p2puno.node.screens import Attendee, LentSeat, LobbyScreen, Player, TableScreen, Work
-from p2puno.node.seat import Moment, Seat
+from p2puno.node.moment import Moment
+from p2puno.node.screens import (
+    Attendee,
+    ConnectingScreen,
+    HomeScreen,
+    LentSeat,
+    LobbyScreen,
+    NearbyTable,
+    PastMatch,
+    Place,
+    Player,
+    TableScreen,
+    Work,
+)
+from p2puno.node.seat import Seat
 from p2puno.node.story import Story
+from p2puno.node.visit import Visit
 from p2puno.node.watching import Spectator
 from p2puno.node.window import Window
 from p2puno.table import duties
 from p2puno.table.referee import Referee
 
 
-def lobby_screen(
+def home_screen(tables: Sequence[Sighting], past: tuple[PastMatch, ...]) -> HomeScreen:
+    nearby = (
+        NearbyTable(t.advert.number, t.advert.opener, t.advert.seated, t.advert.started, str(t.addresses[0]))
+        for t in tables
+    )
+    return HomeScreen(tuple(nearby), past)
+
+
+def visit_screen(window: Window, visit: Visit, lent: tuple[LentSeat, ...]) -> Place:
+    chair = visit.chair_of(window.guest_token)
+    if visit.spectator and visit.spectator.story:
+        return _spectator_screen(visit.spectator, visit.spectator.story)
+    if visit.sitting and chair and chair.seat:
+        return _seat_screen(window, visit, chair.seat, lent)
+    if visit.gathering and chair and chair.client and not visit.private:
+        return _lobby_screen(window, chair.client, visit.addresses, lent)
+    if not visit.arrived:
+        return ConnectingScreen(visit.doing)
+    return ConnectingScreen("watching" if visit.spectator else "starting")
+
+
+def _lobby_screen(
     window: Window, client: LobbyClient, addresses: Sequence[object], lent: tuple[LentSeat, ...]
 ) -> LobbyScreen:
     state, me, guest = client.state, client.me, window.guest_token is not None
@@ -56,10 +92,9 @@ def lobby_screen(
     )
 
 
-def seat_screen(window: Window, seat: Seat, lent: tuple[LentSeat, ...]) -> TableScreen:
+def _seat_screen(window: Window, visit: Visit, seat: Seat, lent: tuple[LentSeat, ...]) -> TableScreen:
     moment, table, owner = seat.moment, seat.story.table, window.guest_token is None
     now = trio.current_time()
-    votable = {*moment.idle, *moment.votes} - {seat.number} if len(table.members) > 2 else set()
     return TableScreen(
         id=seat.store.id,
         code=str(seat.access.code) if owner else "",
@@ -77,17 +112,29 @@ def seat_screen(window: Window, seat: Seat, lent: tuple[LentSeat, ...]) -> Table
         match_result=seat.story.match_result,
         waiting_for=moment.holdup.waiting_for,
         paused=moment.holdup.paused,
-        overdue=moment.holdup.undecided if owner and now >= window.ask_again_at else (),
-        votable=tuple(
-            sorted(s for s in votable if not moment.ending and seat.number not in moment.votes.get(s, ()))
-        ),
+        overdue=moment.holdup.undecided if owner and now >= visit.ask_again_at else (),
+        votable=_votable(seat.number, moment),
         ending=moment.ending,
         can_rematch=owner and moment.ending == "finished",
         lent=lent,
+        given_up=tuple(sorted(visit.given_up.difference(moment.holdup.undecided))),
+        rematch_by=visit.rematch_by,
     )
 
 
-def spectator_screen(spectator: Spectator, story: Story) -> TableScreen:
+def _votable(seat: int, moment: Moment) -> tuple[int, ...]:
+    """A vote is for who is there and doesn't move: one who is out of reach has the grace time.
+
+    Nobody is invited to blame others while the table waits for them too, as over the scores.
+    """
+    view = moment.view
+    if moment.ending or moment.holdup.paused or len(view.members) < 3 or seat in view.awaited:
+        return ()
+    idle = {*moment.idle, *moment.votes} - {seat, *moment.absent_seconds}
+    return tuple(sorted(other for other in idle if seat not in moment.votes.get(other, ())))
+
+
+def _spectator_screen(spectator: Spectator, story: Story) -> TableScreen:
     table = story.table
     moment = Moment(table.referee.game.view(None, {}), {})
     return TableScreen(

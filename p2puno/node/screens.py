@@ -12,6 +12,7 @@ from p2puno.engine.views import View
 from p2puno.errors import Problem
 
 BotLevel = Literal["random", "casual", "expert"]
+Doing = Literal["searching", "joining", "starting", "resuming", "rematch", "watching"]
 
 
 class Settings(Struct, frozen=True):
@@ -58,7 +59,7 @@ class HomeScreen(Struct, frozen=True, tag="home"):
 class ConnectingScreen(Struct, frozen=True, tag="connecting"):
     """`GoHome` cancels."""
 
-    doing: Literal["searching", "joining", "starting", "resuming", "rematch"]
+    doing: Doing
 
 
 class Attendee(Struct, frozen=True):
@@ -161,6 +162,13 @@ class TableScreen(Struct, frozen=True, tag="table"):
     can_rematch: bool
     lent: tuple[LentSeat, ...] = ()
     """So that a guest whose page is gone, as after a resume, can scan the link again."""
+    given_up: tuple[int, ...] = ()
+    """This person would go on without them, and too few of the others have said so yet."""
+    rematch_by: int | None = None
+    """The seat that has asked for a rematch."""
+
+
+Place = HomeScreen | ConnectingScreen | LobbyScreen | TableScreen
 
 
 class ChatLine(Struct, frozen=True):
@@ -183,7 +191,7 @@ class Notice(Struct, frozen=True):
 
 
 class Screen(Struct, frozen=True):
-    place: HomeScreen | ConnectingScreen | LobbyScreen | TableScreen
+    place: Place
     settings: Settings
     guest_of: str | None
     """The lender's name, on a guest's screen. A guest never sees home."""

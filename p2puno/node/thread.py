@@ -13,6 +13,8 @@ from p2puno.node.commands import Command, Quit
 from p2puno.node.screens import Screen
 from p2puno.node.tasks import background
 
+Opening = Callable[[], AbstractAsyncContextManager[App]]
+
 
 class NodeThread:
     """Only commands and immutable screens cross. Every method is safe from any thread.
@@ -24,7 +26,7 @@ class NodeThread:
     _app: App
     _token: trio.lowlevel.TrioToken
 
-    def __init__(self, opening: Callable[[], AbstractAsyncContextManager[App]]) -> None:
+    def __init__(self, opening: Opening) -> None:
         self._opening = opening
         self._callbacks: list[Callable[[Screen | None], None]] = []
         self._ready = threading.Event()

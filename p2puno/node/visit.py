@@ -1,23 +1,22 @@
 """One trip from the home screen to a table: through its lobby, or back to a seat, or as a spectator."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+import math
+from collections.abc import Awaitable, Callable, Sequence
 from itertools import count
-from typing import Literal
+from typing import TypeVarTuple
 
 import trio
 
 from p2puno.engine.rules import Rules
 from p2puno.errors import Problem
-from p2puno.ledger.signing import Identity
 from p2puno.net.addresses import Address
 from p2puno.net.codes import Access, Code
-from p2puno.net.dialling import Want
 from p2puno.node.chair import Chair
 from p2puno.node.changes import Changes
 from p2puno.node.chat import Chat
 from p2puno.node.gathering import Gathering
+from p2puno.node.rematch import PROBE_SECONDS, find_lobby, other_machines
+from p2puno.node.screens import Doing
 from p2puno.node.seat import Seat
 from p2puno.node.site import Site
 from p2puno.node.sitting import Sitting
@@ -25,49 +24,104 @@ from p2puno.node.tasks import background
 from p2puno.node.watching import Spectator
 
 BOT_NAMES = ("Ada", "Bolt", "Chip", "Dot", "Echo", "Fizz", "Gizmo", "Hex", "Iris", "Jet")
-PROBE_SECONDS = 1.0
+LISTENING_PROBES = 300
+"""How many times, after a match, the others are asked whether they have opened a rematch."""
 
-Doing = Literal["searching", "joining", "starting", "resuming", "rematch"]
+Arguments = TypeVarTuple("Arguments")
 
 
 class Visit:
     """At most one of `gathering`, `sitting` and `spectator` is set. With none, it is `doing` something."""
 
+    _errands: trio.Nursery
+
     def __init__(self, site: Site, chairs: list[Chair], on_notice: Callable[[Chair, Problem], None]) -> None:
         self.chairs = chairs
         self.chat = Chat()
         self.changes = Changes()
-        self.scope = trio.CancelScope()
         self.doing: Doing = "starting"
         self.gathering: Gathering | None = None
         self.sitting: Sitting | None = None
         self.spectator: Spectator | None = None
         self.private = False
         """A match against bots, which shows no lobby and is not advertised."""
-        self.leaving = False
+        self.given_up: set[int] = set()
+        """Those whom this machine would go on without, while the table still waits for them."""
+        self.ask_again_at = -math.inf
+        """When to ask about those who are overdue, after the answer "wait"."""
+        self.rematch_by: int | None = None
+        """The seat that has opened a rematch of the match that is over."""
+        self._leaving = False
+        self._scope = trio.CancelScope()
         self._site = site
         self._on_notice = on_notice
         self.chat.changes.listeners.append(self.changes.notify)
+        self.changes.listeners.append(self._forgive)
+
+    @property
+    def access(self) -> Access | None:
+        place = self.sitting.owner if self.sitting else self.gathering or self.spectator
+        return place.access if place else None
 
     @property
     def arrived(self) -> bool:
         """The table has let this machine in."""
-        return bool(
-            self.sitting
-            or (self.gathering and self.gathering.access)
-            or (self.spectator and self.spectator.access)
-        )
+        return self.access is not None
 
     @property
-    def ended(self) -> bool:
-        return bool(self.sitting and all(seat.moment.ending for seat in self.sitting.seats))
+    def match_id(self) -> str | None:
+        store = self.chairs[0].store
+        return store.id if store else None
+
+    @property
+    def addresses(self) -> Sequence[Address]:
+        """The lobby's."""
+        assert self.gathering is not None
+        return self._site.door.addresses() if self.gathering.host else self.gathering.addresses
+
+    def chair_of(self, guest_token: str | None) -> Chair | None:
+        """Without a token, the owner's."""
+        return next((chair for chair in self.chairs if chair.guest_token == guest_token), None)
+
+    async def run(self, trip: Callable[[], Awaitable[None]]) -> None:
+        with self._scope:
+            async with background() as self._errands:
+                await trip()
+
+    def start_errand(self, errand: Callable[[*Arguments], Awaitable[None]], *arguments: *Arguments) -> None:
+        """A task that ends with the trip."""
+        if not self._errands.cancel_scope.cancel_called and not self._scope.cancel_called:
+            self._errands.start_soon(errand, *arguments)
+
+    def step_away(self) -> None:
+        if self.sitting and self.sitting.owner.moment.ending:
+            # The owner won't be back, so nobody should wait for this machine's bots and guests.
+            self.leave(self.sitting.owner)
+        # One that is leaving stays a moment longer, for those who lack its goodbye or its last seal.
+        if not self._leaving:
+            self._scope.cancel()
 
     def leave(self, seat: Seat) -> None:
         """The owner takes this machine's bots and guests along."""
         assert self.sitting is not None
-        self.leaving = self.leaving or seat is self.sitting.owner
+        self._leaving = self._leaving or seat is self.sitting.owner
         for each in self.sitting.seats if seat is self.sitting.owner else [seat]:
-            each.leave()
+            if not each.moment.ending:
+                each.leave()
+
+    def go_on(self) -> None:
+        assert self.sitting is not None
+        overdue = self.sitting.owner.moment.holdup.undecided
+        self.given_up.update(overdue)
+        for seat in self.sitting.seats:
+            seat.go_on_without(overdue)
+
+    def wait_longer(self) -> None:
+        self.ask_again_at = trio.current_time() + self._site.patient.grace_seconds
+
+    def _forgive(self) -> None:
+        if self.sitting:
+            self.given_up.intersection_update(self.sitting.owner.moment.holdup.waiting_for)
 
     def new_bot(self, level: str) -> Chair:
         taken = {chair.name for chair in self.chairs}
@@ -86,18 +140,18 @@ class Visit:
 
     async def open(self, access: Access, rules: Rules, players: int | None) -> None:
         await self._gather().open(access, rules, players, advertise=not self.private)
-        await self._play(advertise=not self.private)
+        await self._play()
 
     async def join(self, code: Code, at: str | None) -> None:
         gathering = self._gather()
         self.doing = "joining" if at else "searching"
         await self._site.reach(code, at, lambda addresses: gathering.enter(code, addresses))
         await gathering.wait()
-        await self._play(advertise=True)
+        await self._play()
 
     async def resume(self) -> None:
         self.doing = "resuming"
-        await self._play(advertise=True)
+        await self._play()
 
     async def watch(self, code: Code, at: str | None) -> None:
         self.doing = "joining" if at else "searching"
@@ -105,68 +159,58 @@ class Visit:
         self.spectator.changes.listeners.append(self.changes.notify)
         await self.spectator.run(code, at)
 
+    def again(self) -> "Visit":
+        """For a rematch, with the chairs that stayed to the end."""
+        assert self.sitting is not None
+        members = self.sitting.owner.story.table.members
+        staying = [chair.again() for chair in self.chairs if chair.seat and chair.seat.number in members]
+        visit = Visit(self._site, staying, self._on_notice)
+        visit.private = self.private
+        return visit
+
+    async def listen_for_rematch(self) -> None:
+        if self.sitting is None or (last := self.sitting.owner).moment.ending != "finished":
+            return
+        for _probe in range(LISTENING_PROBES):
+            self.rematch_by = await find_lobby(self._site.door, last, other_machines(last))
+            self.changes.notify()
+            await trio.sleep(PROBE_SECONDS)
+        self.rematch_by = None
+        self.changes.notify()
+
     async def rematch(self, last: Seat) -> None:
         """Whoever asks first opens the lobby. If two do, the higher seat moves over to the lower one's."""
         self.doing = "rematch"
-        table = last.story.table
-        roster, rules = table.referee.opening.roster, table.referee.game.rules
-        machines = {
-            roster[seat].identity: last.mesh.addresses[seat]
-            for seat in table.members
-            if seat != last.number and roster[seat].keeper is None
-        }
-        found = await self._open_lobby(last.access, machines)
-        if not found:
-            players = len(table.members)
-            fits = players >= 2 and not (rules.teams and players < len(roster))
-            lower = {
-                e.identity: machines[e.identity] for e in roster[: last.number] if e.identity in machines
-            }
+        door, table, others = self._site.door, last.story.table, other_machines(last)
+        opener = await find_lobby(door, last, others)
+        if opener is None:
+            players, rules = len(table.members), table.referee.game.rules
+            fits = players >= 2 and not (rules.teams and players < len(table.referee.opening.roster))
+            lower = [seat for seat in others if seat < last.number]
 
             async def give_way(scope: trio.CancelScope) -> None:
-                nonlocal found
-                while lower and not found:
+                nonlocal opener
+                while opener is None:
                     await trio.sleep(PROBE_SECONDS)
-                    found = await self._open_lobby(last.access, lower)
-                if found:
-                    scope.cancel()
+                    opener = await find_lobby(door, last, lower)
+                scope.cancel()
 
             async with background() as nursery:
                 nursery.start_soon(give_way, nursery.cancel_scope)
                 await self._gather().open(last.access, rules, players if fits else None, not self.private)
-        if found and self.chairs[0].opened is None:
+        if opener is not None and self.chairs[0].opened is None:
             self.chairs[:] = [chair.again() for chair in self.chairs]
             gathering = self._gather()
-            await gathering.enter(last.access, found)
+            await gathering.enter(last.access, last.mesh.addresses[opener])
             await gathering.wait()
-        await self._play(advertise=not self.private)
-
-    async def _open_lobby(
-        self, access: Access, machines: Mapping[bytes, Sequence[Address]]
-    ) -> Sequence[Address]:
-        """The addresses of a machine among these where a lobby is open, if there is one."""
-        found: Sequence[Address] = ()
-        visitor = Identity(os.urandom(32))  # so that asking is not taken for joining twice
-
-        async def probe(opener: bytes, addresses: Sequence[Address]) -> None:
-            nonlocal found
-            with suppress(Problem):
-                link, _ = await self._site.door.dial(addresses, access, visitor, Want("lobby", None, opener))
-                link.close()
-                found = found or addresses
-
-        with trio.move_on_after(PROBE_SECONDS):
-            async with trio.open_nursery() as nursery:
-                for opener, addresses in machines.items():
-                    nursery.start_soon(probe, opener, addresses)
-        return found
+        await self._play()
 
     def _gather(self) -> Gathering:
         self.gathering = Gathering(self._site, self.chairs, self.chat, self._on_notice)
         self.gathering.changes.listeners.append(self.changes.notify)
         return self.gathering
 
-    async def _play(self, advertise: bool) -> None:
+    async def _play(self) -> None:
         if self.gathering:
             self.gathering, self.doing = None, "starting"
         self.changes.notify()
@@ -177,4 +221,4 @@ class Visit:
                 seat.changes.listeners.append(self.changes.notify)
         self.sitting = sitting
         self.changes.notify()
-        await sitting.run(advertise)
+        await sitting.run(advertise=not self.private)

@@ -1,6 +1,5 @@
 """One person's window on the node: the screen that they see, and the commands that they give."""
 
-import math
 from collections.abc import Callable
 
 from p2puno.engine.rules import Rules
@@ -32,8 +31,6 @@ class Window:
         self.agreed_rules: Rules | None = None
         self.agreement: object = None
         """The lobby and revision that were last agreed to."""
-        self.ask_again_at = -math.inf
-        """When to ask about those who are overdue, after the answer "wait"."""
         self._draw = draw
         self._obey = obey
         self._changes = changes
@@ -59,6 +56,10 @@ class Window:
 
     def arrive(self) -> None:
         self.arrived = True
+        self._changes.notify()
+
+    def link(self, url: str) -> None:
+        self.guest_url = url
         self._changes.notify()
 
     def send(self, command: Command) -> None:

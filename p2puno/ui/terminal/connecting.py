@@ -17,6 +17,7 @@ _DOING = {
     "starting": N_("Starting the match…"),
     "resuming": N_("Going back to the match…"),
     "rematch": N_("Gathering everyone for a rematch…"),
+    "watching": N_("Waiting for the match to start…"),
 }
 _CARDS = 5
 _BEAT_SECONDS = 0.25

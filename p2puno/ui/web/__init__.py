@@ -8,7 +8,9 @@ import trio
 from p2puno.errors import Problem
 
 if TYPE_CHECKING:
-    from p2puno.node.app import App, Window
+    from p2puno.node.app import App
+    from p2puno.node.guests import Guests
+    from p2puno.node.window import Window
 
 __all__ = ["serve_guests", "serve_owner"]
 
@@ -30,29 +32,31 @@ async def serve_owner(app: "App", task_status: trio.TaskStatus[str] = trio.TASK_
         await serve(listener, pages)
 
 
-async def serve_guests(app: "App", task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+async def serve_guests(
+    guests: "Guests", task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED
+) -> None:
     """Let the node lend seats. Nothing listens until it lends the first."""
     port: int | None = None
     opening = trio.Lock()
 
-    async def door(token: str) -> str:
+    async def make_link(token: str) -> str:
         nonlocal port
         from p2puno.ui.web.connections import authority, listen, serve
         from p2puno.ui.web.site import site
 
-        hosts = app.addresses()
+        hosts = guests.hosts()
         if not hosts:
             raise Problem("This machine is on no network that a phone could reach. Connect it to the Wi-Fi.")
         async with opening:
             if port is None:
-                listener, port = await listen(app.bind or "0.0.0.0")
-                nursery.start_soon(serve, listener, site(app.guest, app.addresses, None))
+                listener, port = await listen(guests.bind, guests.port)
+                nursery.start_soon(serve, listener, site(guests.find, guests.hosts, None))
         return f"http://{authority(hosts[0], port)}/{token}/"
 
     async with trio.open_nursery() as nursery:
-        app.guest_door = door
+        guests.make_link = make_link
         try:
             task_status.started()
             await trio.sleep_forever()
         finally:
-            app.guest_door = None
+            guests.make_link = None

@@ -33,10 +33,13 @@ def authority(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-async def listen(host: str) -> tuple[trio.SocketListener, int]:
+async def listen(host: str, wanted_port: int = 0) -> tuple[trio.SocketListener, int]:
+    """On any free port, if that one is not to be had."""
     try:
-        listener, *others = await trio.open_tcp_listeners(0, host=host)
+        listener, *others = await trio.open_tcp_listeners(wanted_port, host=host)
     except OSError as error:
+        if wanted_port:
+            return await listen(host)
         raise Problem(
             "The page can't be served on {host}: {reason}. Check --bind, or play with --ui terminal.",
             host=host,

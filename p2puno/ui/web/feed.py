@@ -15,7 +15,7 @@ from p2puno.ui.web.guard import browser_language
 from p2puno.ui.web.words import phrasebook, screen_message
 
 if TYPE_CHECKING:
-    from p2puno.node.app import Window
+    from p2puno.node.window import Window
 
 PULSE_SECONDS = 2
 """A page that hears nothing for a few of these reconnects: a phone is not told when its Wi-Fi is gone."""

@@ -12,7 +12,7 @@ from p2puno.i18n import LANGUAGES, _, language
 from p2puno.ui.web.connections import admitted, authority
 
 if TYPE_CHECKING:
-    from p2puno.node.app import Window
+    from p2puno.node.window import Window
 
 _TOKEN = re.compile(r"/([\w-]{1,128})(?:/|\Z)", re.ASCII)
 

@@ -17,7 +17,7 @@ from p2puno.ui.web.guard import guard
 from p2puno.ui.web.past import past_routes
 
 if TYPE_CHECKING:
-    from p2puno.node.app import Window
+    from p2puno.node.window import Window
 
 # Not `mimetypes`: on Windows the registry may call JavaScript text/plain, which browsers won't run.
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}

@@ -22,6 +22,7 @@ from p2puno.node.screens import (
     TableScreen,
 )
 from p2puno.text.untrusted import MAX_NAME_CHARACTERS
+from p2puno.ui.prompts import table_prompt
 
 Json = dict[str, Any]
 
@@ -136,7 +137,7 @@ def _table(table: TableScreen) -> Json:
         "names": names,
         "teams": _teams(table),
         "qr": {seat.id: _qr_code(seat.url) for seat in table.lent},
-        "prompt": text.prompt_text(view, names),
+        "prompt": table_prompt(table, names),
         "moves": [text.move_text(move, view) for move in view.legal],
         "blocked": {face: text.blocked_text(code, view) for face, code in table.blocked.items()},
         "events": [text.event_text(event, names, view.seat) for event in table.events],

@@ -43,23 +43,27 @@ class StagedWindow:
         return self.commands.get(timeout=20)
 
 
-class StagedApp:
+class StagedGuests:
     bind = "127.0.0.1"
-    guest_door = None
+    port = 0
+    make_link = None
 
     def __init__(self):
-        self.owner = StagedWindow(screen(HomeScreen((), ())))
-        self.guests = {}
-        self.transcripts = {}
+        self.windows = {}
+        self.find = self.windows.get
 
-    def guest(self, token):
-        return self.guests.get(token)
+    def hosts(self):
+        return [self.bind]
+
+
+class StagedApp:
+    def __init__(self):
+        self.owner = StagedWindow(screen(HomeScreen((), ())))
+        self.guests = StagedGuests()
+        self.transcripts = {}
 
     def transcript(self, id):
         return self.transcripts.get(id)
-
-    def addresses(self):
-        return [self.bind]
 
 
 class Stage:
@@ -74,10 +78,8 @@ class Stage:
 
     def lend(self, token, first):
         """The guest's window and URL."""
-        self.app.guests[token] = StagedWindow(first)
-        return self.app.guests[token], trio.from_thread.run(
-            self.app.guest_door, token, trio_token=self._token
-        )
+        window = self.app.guests.windows[token] = StagedWindow(first)
+        return window, trio.from_thread.run(self.app.guests.make_link, token, trio_token=self._token)
 
 
 @contextmanager
@@ -86,7 +88,7 @@ def staged():
 
     async def run():
         async with trio.open_nursery() as nursery:
-            await nursery.start(serve_guests, app)
+            await nursery.start(serve_guests, app.guests)
             url = await nursery.start(serve_owner, app)
             started.put((url, trio.lowlevel.current_trio_token(), nursery.cancel_scope))
 

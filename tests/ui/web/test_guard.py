@@ -14,7 +14,7 @@ from p2puno.ui.web import connections, serve_guests
 from p2puno.ui.web.feed import SEAT_GONE
 from tests.ui.web.clients import Feed, dial, get, lets_in
 from tests.ui.web.screens import HAND, dealt, table
-from tests.ui.web.stage import StagedApp, screen
+from tests.ui.web.stage import StagedGuests, screen
 
 MATCH = dealt(HAND, 4, 6)
 
@@ -122,18 +122,28 @@ def test_a_seat_that_is_taken_back_closes_its_page(stage):
 
 async def test_nothing_listens_for_guests_until_a_seat_is_lent(nursery, monkeypatch):
     bound, listen = [], connections.listen
-    monkeypatch.setattr(connections, "listen", lambda host: bound.append(host) or listen(host))
-    app = StagedApp()
-    await nursery.start(serve_guests, app)
+    monkeypatch.setattr(connections, "listen", lambda host, port: bound.append(host) or listen(host, port))
+    guests = StagedGuests()
+    await nursery.start(serve_guests, guests)
     await trio.testing.wait_all_tasks_blocked()
     assert bound == []
-    first, second = await app.guest_door("first"), await app.guest_door("second")
-    assert bound == [app.bind]
+    first, second = await guests.make_link("first"), await guests.make_link("second")
+    assert bound == [guests.bind]
     assert second == with_path(first, "/second/")
 
-    app.addresses = list
+    guests.hosts = list
     with pytest.raises(Problem, match="no network"):
-        await app.guest_door("third")
+        await guests.make_link("third")
+
+
+async def test_the_guests_page_takes_the_port_that_it_is_given_or_else_any():
+    taken, port = await connections.listen("127.0.0.1")
+    async with taken:
+        other, other_port = await connections.listen("127.0.0.1", port)
+        await other.aclose()
+    again, same_port = await connections.listen("127.0.0.1", port)
+    await again.aclose()
+    assert other_port != port == same_port
 
 
 def test_the_terminal_table_does_not_pay_for_the_web_libraries():

@@ -119,7 +119,9 @@ class TablePage(Page[TableScreen], can_focus=True):
         self.query_one("#remedies").display = bool(self._remedies())
         self._say("#trouble", status.trouble(table, self.names))
         prompt = self._say("#prompt", status.prompt(controls, self.names))
-        prompt.set_class(table.view.seat in table.view.awaited and not table.ending, "yours")
+        prompt.set_class(
+            table.view.seat in table.view.awaited and not (table.ending or table.paused), "yours"
+        )
         prompt.set_class(bool(controls.remark) or table.view.can_call, "urgent")
 
     def _say(self, selector: str, words: str) -> Static:
@@ -175,7 +177,7 @@ class TablePage(Page[TableScreen], can_focus=True):
             keys.append(Key("w", _("wait longer"), self.sends(GoOn(without_them=False))))
             # Not G, which names green: a slip must not put somebody out.
             keys.append(Key("o", _("go on without them"), self.sends(GoOn(without_them=True))))
-        if status.votable(table):
+        if table.votable:
             keys.append(Key("v", _("vote a player out"), self._ask_for_vote))
         if any(not seat.taken for seat in table.lent):
             keys.append(Key("s", _("show the QR code"), self._show_guest_code))

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from p2puno.engine.events import Left
 from p2puno.i18n import _, ngettext
 from p2puno.node.screens import TableScreen
-from p2puno.text import card_name, clean, event_text, prompt_text
+from p2puno.text import card_name, clean, event_text
+from p2puno.ui.prompts import table_prompt
 from p2puno.ui.terminal.canvas import shorten
 from p2puno.ui.terminal.table.controls import Controls
 
@@ -46,20 +47,15 @@ def prompt(controls: Controls, names: Sequence[str]) -> str:
         text = ask.format(card=name[:1].upper() + name[1:])
     elif view.can_call:
         text = _("One card left: press U to call UNO!")
-    elif view.phase == "ready" and view.awaited and view.seat not in view.awaited:
+    elif view.phase == "ready" and view.awaited and view.seat not in view.awaited and not table.paused:
         text = _("Not ready yet: {names}").format(names=listed(view.awaited, names))
     else:
-        text = prompt_text(view, names)
+        text = table_prompt(table, names)
     if controls.armed:
         text += " · " + _("UNO goes with your card")
     if table.turn_seconds_left is not None:
         text += " · " + _("{seconds} s").format(seconds=table.turn_seconds_left)
     return text
-
-
-def votable(table: TableScreen) -> tuple[int, ...]:
-    """Nobody is invited to blame others while the table waits for them too, as over the scores."""
-    return () if table.view.seat in table.view.awaited else table.votable
 
 
 def trouble(table: TableScreen, names: Sequence[str]) -> str:
@@ -75,17 +71,23 @@ def trouble(table: TableScreen, names: Sequence[str]) -> str:
         ).format(names=listed(table.waiting_for or absent, names))
     if table.overdue:
         return _("No answer from: {names}. Go on without them?").format(names=listed(table.overdue, names))
+    if table.given_up:
+        return _("Waiting for the others to agree to go on without: {names}").format(
+            names=listed(table.given_up, names)
+        )
     if absent:
         seconds = max(table.players[seat].absent_seconds or 0 for seat in absent)
         return _("Reconnecting for {seconds} s: {names}").format(names=listed(absent, names), seconds=seconds)
     for seat, player in enumerate(table.players):
+        if player.votes and seat == table.view.seat:
+            return _("The others are voting to go on without you. Make your move to stay.")
         if player.votes and not player.left:
             return ngettext(
                 "{name} is holding the table up: {count} vote to go on without them.",
                 "{name} is holding the table up: {count} votes to go on without them.",
                 len(player.votes),
             ).format(name=listed([seat], names), count=len(player.votes))
-    if votable(table):
+    if table.votable:
         return _("No move for a long time from: {names}").format(names=listed(table.votable, names))
     if unseated := [seat.id for seat in table.lent if not seat.taken]:
         return _("The phone has to scan its code again: {names}").format(names=listed(unseated, names))

@@ -13,14 +13,15 @@ export function announce(text) {
 }
 
 export function isMyTurn(table) {
-  const { seat, turn, phase } = table.view;
-  return !table.ending && seat !== null && seat === turn && ["turn", "color", "penalty"].includes(phase);
+  const { seat, awaited, phase } = table.view;
+  return !table.ending && !table.paused && awaited.includes(seat) && phase !== "ready";
 }
 
 function summons() {
   const place = state.link === "open" ? state.screen.place : {};
   if (place.must_agree) return _("Check the rules");
-  if (place.type !== "table" || place.ending) return null;
+  if (place.type !== "table") return null;
+  if (place.ending) return place.rematch_by === null ? null : _("Rematch");
   if (place.overdue.length) return _("Wait or go on?");
   if (isMyTurn(place)) return _("Your turn!");
   return place.view.legal.some(({ move }) => move === "ready") ? _("Next round") : null;

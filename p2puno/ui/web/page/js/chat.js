@@ -5,7 +5,7 @@ import { submitting } from "./controls.js";
 import { h } from "./dom.js";
 import { _, ngettext } from "./i18n.js";
 import { send } from "./link.js";
-import { icon, iconButton } from "./pictures.js";
+import { cardImage, icon, iconButton } from "./pictures.js";
 import { sound } from "./sound.js";
 import { change, state, toast } from "./state.js";
 import { bubble } from "./table/flights.js";
@@ -64,16 +64,9 @@ function scroller(label, lines) {
 
 export function chat() {
   const { place } = state.screen;
-  const { reactions, max_chat } = state.phrases;
+  const { reactions } = state.phrases;
   const lines = state.words.chat;
-  const say = ({ text }) => {
-    if (text.value.trim()) send("say", { text: text.value.trim() });
-    text.value = "";
-  };
-  const react = (text) => {
-    send("say", { text });
-    if (state.chatOpen) closeChat();
-  };
+  const watching = place.view?.seat === null;
   const line = ({ id, name, text }) =>
     h(
       "li",
@@ -89,38 +82,58 @@ export function chat() {
     place.type === "table" && h("div.history", h("h2", _("Moves")), scroller(_("Moves"), history(place))),
     h(
       "div.talk",
+      { class: { silent: !lines.length } },
       h("h2", _("Chat")),
       scroller(
         _("Chat"),
         lines.length ? h("ol.lines", lines.map(line)) : h("p.quiet", _("Nobody has said anything yet.")),
       ),
     ),
+    !watching && speaking(),
+  );
+}
+
+function speaking() {
+  const { reactions, max_chat } = state.phrases;
+  const say = ({ text }) => {
+    if (text.value.trim()) send("say", { text: text.value.trim() });
+    text.value = "";
+  };
+  const react = (text) => {
+    send("say", { text });
+    if (state.chatOpen) closeChat();
+  };
+  const input = h("input", {
+    id: "say",
+    name: "text",
+    type: "text",
+    autocomplete: "off",
+    enterkeyhint: "send",
+    maxlength: max_chat,
+    "aria-label": _("Message"),
+    placeholder: _("Say something…"),
+  });
+  return [
     h(
       "div.reactions",
       reactions.map((text) => h("button", { onclick: () => react(text) }, text)),
     ),
-    h(
-      "form",
-      { onsubmit: submitting(say) },
-      h("input", {
-        id: "say",
-        name: "text",
-        type: "text",
-        autocomplete: "off",
-        enterkeyhint: "send",
-        maxlength: max_chat,
-        "aria-label": _("Message"),
-        placeholder: _("Say something…"),
-      }),
-      h("button.round", { "aria-label": _("Send") }, icon("send")),
-    ),
-  );
+    h("form", { onsubmit: submitting(say) }, input, h("button.round", { "aria-label": _("Send") }, icon("send"))),
+  ];
 }
+
+const NOTABLE = ["uno", "catch", "challenge", "swap", "leave", "round_end", "match_end"];
 
 function history({ events, event_count }) {
   const first = event_count - events.length;
-  return h(
-    "ol",
-    state.words.events.map((text, index) => h("li", { key: first + index }, text)),
-  );
+  const line = ({ event, card, flipped, uno }, index) => {
+    const face = card ?? flipped?.at(-1);
+    return h(
+      "li",
+      { key: first + index, class: { notable: uno || NOTABLE.includes(event) } },
+      h("span.played", (face || event === "draw") && cardImage(face ?? null)),
+      state.words.events[index],
+    );
+  };
+  return h("ol", events.map(line));
 }

@@ -18,6 +18,7 @@ export function frame() {
     return farewell(
       _("This seat is closed"),
       _("This link opens no seat. Ask for a new one, or start p2puno again."),
+      h("button.button", { onclick: () => location.reload() }, _("Try again")),
     );
   }
   if (!state.screen) return farewell("p2puno", _("Connecting…"));
@@ -25,6 +26,7 @@ export function frame() {
   const talking = place.type === "lobby" || place.type === "table";
   return h(
     `div.frame.at-${place.type}`,
+    { class: { lost: state.link === "lost" } },
     bar(place, talking),
     h("div.stage", { home, connecting, lobby, table }[place.type](place), talking && chat()),
     state.dialog ? dialog(state.dialog()) : toasts(),
@@ -55,6 +57,7 @@ function connecting({ doing }) {
     starting: _("Starting the match…"),
     resuming: _("Going back to your match…"),
     rematch: _("Waiting for the others to join the rematch…"),
+    watching: _("Waiting for the match to start…"),
   }[doing];
   return h(
     "main.interlude",
@@ -67,12 +70,13 @@ function connecting({ doing }) {
   );
 }
 
-function farewell(title, text) {
+function farewell(title, text, button) {
   return h(
     "main.interlude.alone",
     h("img.mark", { src: markUrl(), alt: "" }),
     h("h1", title),
     h("p.quiet", text),
+    button,
   );
 }
 

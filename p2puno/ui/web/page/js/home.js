@@ -86,8 +86,9 @@ function openTable() {
   );
 }
 
-function knock(command, code, at) {
-  tried = { code, at };
+/** An address from the list is not kept: it would send the next code to the wrong table. */
+function knock(command, code, at, fromList = false) {
+  tried = { code, at: fromList ? "" : at };
   send(command, { code, at: at || null });
 }
 
@@ -159,7 +160,7 @@ function askForWords({ number, address, started }, opener) {
       .trim()
       .replace(/^\d+[\s-]*/, "")
       .replace(/\s+/g, "-")}`;
-    knock(started ? "watch" : "join", code, address);
+    knock(started ? "watch" : "join", code, address, true);
   };
   openDialog(function codeWords() {
     const input = codeInput({ name: "words", required: true, autofocus: true, placeholder: "tiger-lemon" });

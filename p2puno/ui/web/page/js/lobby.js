@@ -145,7 +145,7 @@ function footer({ attendees, rules, must_agree, starting, players }) {
     // The changes stand by the button, which on a phone is far from the list of rules.
     const { changed } = state.words;
     const text = changed.length
-      ? [h("strong", _("The rules have changed.")), " ", changed.join(" ")]
+      ? [h("strong", _("The rules have changed.")), " ", h("span.changes", changed.join(" "))]
       : _("Read the rules, and agree to play by them.");
     return row(
       text,

@@ -11,6 +11,8 @@ import { animate, snapshot } from "./table/effects.js";
 import { keepFocus, onKey } from "./table/keys.js";
 import { forgetStaleChoices } from "./table/moves.js";
 
+const FLEETING_MS = 500;
+
 function draw() {
   const focused = document.activeElement;
   patch(document.getElementById("page"), frame());
@@ -47,8 +49,23 @@ function show({ screen, words }) {
   if (place.turn_id !== null && place.turn_id !== old?.turn_id) announce(words.prompt);
 }
 
+/** Between a draw and its card the table waits for nobody, and that is seldom long enough to show. */
+function isFleeting({ type, id, view, work, event_count, ending }) {
+  const old = state.screen?.place;
+  if (type !== "table" || old?.id !== id || work || ending) return false;
+  return old.view.awaited.length > 0 && !view.awaited.length && old.event_count === event_count;
+}
+
+let heldBack;
+
+function receiveScreen(message) {
+  clearTimeout(heldBack);
+  if (isFleeting(message.screen.place)) heldBack = setTimeout(() => show(message), FLEETING_MS);
+  else show(message);
+}
+
 const RECEIVERS = {
-  screen: show,
+  screen: receiveScreen,
   phrases(phrases) {
     speak(phrases.language, phrases.catalog);
     state.phrases = phrases;

@@ -32,6 +32,9 @@ export function animate(old, before) {
   events.forEach((event, index) => {
     const discard = document.getElementById(`discard-${place.event_count - fresh + index}`);
     const text = state.words.events[first + index];
+    const jumped = index === 0 && event.event === "play" && event.seat !== old.view.turn;
+    if (jumped && place.view.rules.jump_in && event.card === old.view.top)
+      shout(seatSpot(event.seat), _("Jump in"), "gold", delay);
     EFFECTS[event.event]?.(event, { place, delay, before, discard, text });
     if (["play", "catch", "challenge"].includes(event.event)) delay += BEAT_MS;
   });

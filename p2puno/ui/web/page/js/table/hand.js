@@ -20,7 +20,7 @@ export function cardKeys(faces) {
 }
 
 function layout(count) {
-  const room = innerWidth - (innerWidth >= CHAT.from ? CHAT.width : 0) - (innerWidth < 640 ? 24 : 64);
+  const room = innerWidth - (innerWidth >= CHAT.from ? CHAT.width : 0) - (innerWidth < 640 ? 36 : 64);
   const full = clamp(52, Math.min(room / 4.4, innerHeight / 7.6), 124);
   const rowsAt = (width) =>
     Math.ceil(count / (1 + Math.floor((room - width) / Math.max(27, width * 0.35)))) || 1;

@@ -31,7 +31,9 @@ export function holdUps(place) {
     place.players.map(({ left }, seat) => left === "cheated" && live && cheated(place, seat)),
     live && place.lent.filter(({ id, taken }) => !taken && !place.players[id].left).map(unscanned),
     live && (place.overdue.length ? overdue(place) : place.paused && paused(place)),
-    live && place.votable.filter((seat) => !place.overdue.includes(seat)).map((seat) => idle(place, seat)),
+    live && !place.paused && place.given_up.length > 0 && givenUp(place),
+    live && place.view.members.filter((seat) => isBlamed(place, seat)).map((seat) => idle(place, seat)),
+    live && place.players[place.view.seat]?.votes.length > 0 && blamed(),
   );
 }
 
@@ -49,10 +51,10 @@ function cheated({ id }, seat) {
   return !dismissed.has(key) && banner(key, "warning", text, iconButton("close", _("Close"), dismiss));
 }
 
-/** After a resume, a guest's old link opens nothing. */
+/** After a resume, a phone finds its way back only if this machine has the same address and port. */
 function unscanned({ id }) {
   const name = state.words.names[id];
-  const text = _("{name} needs a new link to get back to the table.", { name });
+  const text = _("{name} is not back yet, and may need to scan the code again.", { name });
   return banner(
     `guest ${id}`,
     "phone",
@@ -71,12 +73,25 @@ function overdue({ overdue }) {
   );
 }
 
+function givenUp({ given_up }) {
+  const text = _("Waiting for the others to agree to go on without: {names}", named(given_up));
+  return banner("given up", "check", text);
+}
+
 function paused({ waiting_for }) {
   const text = _(
     "Too few players are here to go on. The match is saved, and waits for: {names}.",
     named(waiting_for),
   );
   return banner("paused", "wifi", [h("strong", _("Paused.")), " ", text]);
+}
+
+function isBlamed({ votable, overdue, players, view }, seat) {
+  return !overdue.includes(seat) && (votable.includes(seat) || players[seat].votes.includes(view.seat));
+}
+
+function blamed() {
+  return banner("blamed", "warning", _("The others are voting to go on without you. Make your move to stay."));
 }
 
 function idle({ players, view }, seat) {

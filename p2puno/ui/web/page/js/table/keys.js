@@ -82,7 +82,7 @@ const KEYS = {
   s: sayTable,
   t() {
     openChat();
-    document.getElementById("say").focus();
+    document.getElementById("say")?.focus();
   },
   "?": () => openDialog(keyHelp),
 };

@@ -54,7 +54,7 @@ export function results(place) {
         "aria-labelledby": "results-title",
         tabindex: -1,
         mounted: focus,
-        class: { final: match_result },
+        class: { final: match_result, many: seats.length > 5 },
       },
       h(
         "div.results-head",
@@ -93,7 +93,7 @@ function standing({ players, view, round_result }, seat, score, winner) {
       scored
         ? h("span.gain", `+${round_result.points}`)
         : held.length > 0 && h("small", _("{count} pts", { count: worth[seat] })),
-      departures[seat] && h("small", departures[seat]),
+      departures[seat] && seat !== view.seat && h("small", departures[seat]),
     ),
     h("span.total", score),
     h("span.race", { vars: { share: Math.min(score / view.rules.target, 1) } }),
@@ -112,10 +112,11 @@ function afterRound({ view, turn_seconds_left: seconds }) {
   return h("button.button.primary.big", { id: "ready", onclick: () => make(ready) }, _("Next round"), timer);
 }
 
-function afterMatch({ id, ending, can_rematch }) {
+function afterMatch({ id, ending, can_rematch, rematch_by }) {
   const { guest } = state.screen;
   if (!ending) return h("p.quiet", _("Signing the transcript…"));
   return [
+    rematch_by !== null && h("p.invited", { role: "status" }, state.words.prompt),
     can_rematch &&
       h("button.button.primary.big", { id: "rematch", onclick: () => send("rematch") }, _("Rematch")),
     guest && !can_rematch && h("p.quiet", _("Thanks for playing!")),

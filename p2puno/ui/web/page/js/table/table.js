@@ -54,9 +54,14 @@ export function table(place) {
 
 function status(place) {
   const { view, waiting_for, turn_seconds_left: seconds } = place;
-  const names = listed(waiting_for.map((seat) => state.words.names[seat]));
+  const named = (seats) => listed(seats.map((seat) => state.words.names[seat]));
+  const away = view.members.filter((seat) => place.players[seat].absent_seconds !== null);
   let detail = state.words.events.at(-1);
-  if (waiting_for.length) detail = _("Waiting for: {names}", { names });
+  if (waiting_for.length) detail = _("Waiting for: {names}", { names: named(waiting_for) });
+  if (away.length) {
+    const seconds = Math.max(...away.map((seat) => place.players[seat].absent_seconds));
+    detail = h("strong", _("Reconnecting for {seconds} s: {names}", { seconds, names: named(away) }));
+  }
   if (state.lifted) detail = _("Tap the card again to play it.");
   if (state.armed) detail = _("UNO is ready: you call it with your next card.");
   if (view.can_call) detail = h("strong", _("One card left: call UNO before you are caught!"));
