@@ -5,6 +5,7 @@ import os
 import queue
 import threading
 import time
+from contextlib import suppress
 
 from p2puno.i18n import _
 
@@ -27,7 +28,8 @@ class Printer:
 
     def close(self, patience_seconds: float | None = None) -> None:
         """Wait for the reader to take what is left."""
-        self._lines.put(None)
+        with suppress(queue.Full):
+            self._lines.put(None, timeout=patience_seconds)
         self._thread.join(patience_seconds)
 
     def _write_all(self) -> None:

@@ -1,7 +1,5 @@
 """A mistake on the command line, in the user's language. Click has only English."""
 
-from difflib import get_close_matches
-
 import click
 
 from p2puno.i18n import _
@@ -13,6 +11,8 @@ def usage_text(error: click.UsageError) -> str:
 
 
 def unknown(word: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
     if nearest := get_close_matches(word, known, n=1):
         return _("There is no {word}. Did you mean {nearest}?").format(word=word, nearest=nearest[0])
     return _("There is no {word}.").format(word=word)

@@ -16,6 +16,14 @@ from p2puno.node.running import NodeOptions, hosting, joining, run_headless
 from p2puno.node.site import DEFAULT_GRACE_SECONDS
 
 
+class _CallbackFailed(Problem):
+    """Carries the caller's own exception out of the nurseries, which would wrap it in groups."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__("")
+        self.error = error
+
+
 class Node:
     """A seat that a bot plays. `host`, `join` and `resume` block until the match ends, or raise `Problem`.
 
@@ -37,6 +45,8 @@ class Node:
             raise TypeError("a bot has a choose(view) method, or is a function of the view")
         if not grace_seconds > 0:
             raise ValueError("grace_seconds must be positive")
+        if abandon_after_seconds is not None and not abandon_after_seconds >= 0:
+            raise ValueError("abandon_after_seconds can't be negative")
         self._bot = bot
         self._options = NodeOptions(name, home, bind, port, grace_seconds, abandon_after_seconds)
 
@@ -52,7 +62,10 @@ class Node:
 
         def emit(event: Event | dict[str, Any]) -> None:
             if on_open and isinstance(event, dict) and event["event"] == "listening":
-                on_open(event["code"], event["address"])
+                try:
+                    on_open(event["code"], event["address"])
+                except Exception as error:
+                    raise _CallbackFailed(error) from None
 
         return self._play(hosting(players, _checked(rules), code), emit)
 
@@ -65,7 +78,10 @@ class Node:
     def _play(
         self, plan: Hosting | Joining | None, emit: Callable[[Any], None] = lambda event: None
     ) -> Result:
-        result = run_headless(self._options, self._bot, plan, emit)
+        try:
+            result = run_headless(self._options, self._bot, plan, emit)
+        except _CallbackFailed as failed:
+            raise failed.error from None
         assert result is not None, "only standard input can leave a lobby"
         return result
 

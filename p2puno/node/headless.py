@@ -103,6 +103,8 @@ class Headless:
             if unfinished and all(past.when <= unfinished[0].when for past in home.past()[:1]):
                 try:
                     await self._resume(unfinished[0])
+                except Unwritable:
+                    raise
                 except Problem as problem:
                     log.warning("%s", problem)
             if standing:
