@@ -76,7 +76,8 @@ def _parting(one: Audited, other: Audited) -> list[Finding]:
                     branch.add(step)
     if parted is None:
         return []
-    omitted = dict([*ours.abandoned_for(theirs), *theirs.abandoned_for(ours)])
+    # Where both ways round hold for a seat, the lower step comes last, and so counts.
+    omitted = dict(sorted([*ours.abandoned_for(theirs), *theirs.abandoned_for(ours)], reverse=True))
     named = [Finding(seat, height, "two-seals") for seat, height in sorted(twice.items())]
     named += [Finding(seat, height, "omitted-step") for seat, height in sorted(omitted.items())]
     return named or [Finding(None, parted, "fork")]

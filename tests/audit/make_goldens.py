@@ -5,6 +5,7 @@ stated here or taken from the script that played it, never from the audit.
 """
 
 import json
+from functools import partial
 from itertools import count, pairwise
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from p2puno.engine import events, needs
 from p2puno.engine.moves import Move
 from p2puno.ledger.records import Regroup, Sealed
 from p2puno.table import duties
+from tests.audit.edge_cases import edge_cases
 from tests.audit.script import Script, file_of, flipped
 
 FOLDER = Path(__file__).parents[2] / "protocol" / "transcripts"
@@ -62,6 +64,10 @@ def first_with(wanted, players, **settings):
 
 
 def entry(script, about, verdict, findings=(), data=None):
+    """Without a script, the file has no valid opening step."""
+    if script is None:
+        nothing = {"head": None, "steps": 0, "scores": [], "winner": None, "departures": []}
+        return data, {"about": about, "verdict": verdict, **nothing, "findings": listed(findings)}
     ended = [event for event in script.events if isinstance(event, events.MatchEnded)]
     steps = [record.step for record in script.records if isinstance(record, Sealed)]
     return data or script.bytes(), {
@@ -219,6 +225,8 @@ def main():
 
     for name, make in (*valid_ones(), *unsound_ones()):
         add(name, make)
+    for name, about, script, data, verdict, findings in edge_cases():
+        add(name, partial(entry, script, about, verdict, findings, data))
     for name, about, scripts, verdict, findings in pairs():
         files = [
             add(f"{name}-{letter}", lambda script=script: entry(script, "One of a pair.", "unfinished"))
