@@ -46,7 +46,7 @@ class Gossip(Generic[R]):
             tip_epoch=tip.header.epoch,
             tip_height=tip.header.height,
             ahead=self._history.loose_tips(self._seat),
-            epoch=self._regrouping.epoch,
+            epoch=self._sealing.lowest_epoch,
             notes=tuple(sorted(ballot.notes)) if ballot else (),
             seals=tuple(sorted(ballot.seals)) if ballot else (),
             overdue=tuple(sorted(self._patience.given_up(tip.members))),
@@ -60,7 +60,8 @@ class Gossip(Generic[R]):
     def announce(self, now: float, out: bool) -> None:
         """A heartbeat, when one is due or there is news."""
         patience, tip, goodbye = self._patience, self._history.tip, self._regrouping.promise.goodbye
-        news = (patience.given_up(tip.members), set(patience.votes), tip.closed, goodbye)
+        epoch = self._sealing.lowest_epoch
+        news = (patience.given_up(tip.members), set(patience.votes), epoch, tip.closed, goodbye)
         if now < self.heartbeat_at and news == self._announced:
             return
         self._announced = news

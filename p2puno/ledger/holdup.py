@@ -43,7 +43,7 @@ class Timekeeper(Generic[R]):
         if base.closed:
             # They have most likely finished and gone, and no regroup from here on is recorded.
             patience.write_off(absent)
-        owing = absent | (self._owing(absent, base.referee.debtors) & counted) - {self._seat}
+        owing = absent | (self._owing(absent, base.referee.debtors, bool(proven)) & counted) - {self._seat}
         if not owing:
             if self._sealing.settled:
                 patience.relax(seconds)
@@ -56,10 +56,13 @@ class Timekeeper(Generic[R]):
         undecided = () if paused else sorted(patience.undecided(waiting_for))
         return Holdup(tuple(sorted(waiting_for)), paused, tuple(undecided))
 
-    def _owing(self, absent: set[int], debtors: tuple[int, ...]) -> set[int]:
+    def _owing(self, absent: set[int], debtors: tuple[int, ...], regroup_due: bool) -> set[int]:
         ballot = self._sealing.ballot
         # While somebody is absent, the others can't be expected to finish the step.
         if ballot is None or not absent.isdisjoint(ballot.header.members):
+            return set()
+        # Nor may they sign for an ordinary step once they hold a goodbye or evidence.
+        if regroup_due and self._sealing.settled:
             return set()
         if ballot.choice:
             return set(ballot.without_seal)

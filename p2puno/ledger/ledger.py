@@ -109,7 +109,9 @@ class Ledger(Generic[R]):
             message = decode_message(data)
         except Malformed:
             return
-        self.patience.heard(sender, now)
+        # Nobody proposes a regroup with a seat whose status it lacks, so until then that seat is absent.
+        if sender in self.patience.statuses:
+            self.patience.heard(sender, now)
         self._inbox.put(sender, message)
 
     def greet(self, seat: int) -> None:
@@ -146,6 +148,7 @@ class Ledger(Generic[R]):
     def _handle(self, sender: int, message: Message, now: float) -> None:
         if isinstance(message, Status):
             self.patience.statuses[sender] = message
+            self.patience.heard(sender, now)
             self._gossip.answer(sender, message, now)
         elif sender not in self.chain.members or self.departure:
             return
@@ -185,6 +188,8 @@ class Ledger(Generic[R]):
         """Take a checked, fully sealed step."""
         if not self.history.chain_at(link.chain.tip):
             self.history.add(link)
+            if self._seat in link.chain.members and self._regrouping.base is link.chain:
+                self._regrouping.fully_sealed(link.sealed.step)
         if self._seat not in link.chain.members:
             self._leave_with(link.chain, sender, now)
         elif self._signs and self._may_become_final(link.chain):
@@ -212,8 +217,10 @@ class Ledger(Generic[R]):
             self.history.make_final(link)
             self._outbox.output.records.append(link.sealed)
             self._outbox.output.final.append(link)
-            self._regrouping.became_final(step)
             if isinstance(step, Ordinary):
                 self.patience.paid(seat for seat, _ in step.notes)
+            elif isinstance(step, Regroup) and step.departures:
+                # What the rest owed is void, and may have been a seal that rule 4 forbade them.
+                self.patience.paid(())
             self._sealing.begin(now)
             self._inbox.bring_back()

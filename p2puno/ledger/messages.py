@@ -32,7 +32,7 @@ class Status(Packed, frozen=True, tag="status"):
     ahead: Annotated[tuple[Hash, ...], Meta(max_length=RECENT_STEPS)]
     """Fully sealed steps that it holds and that are not final for it."""
     epoch: Count
-    """The highest in which it has signed."""
+    """The lowest in which it can still sign."""
     notes: Seats
     seals: Seats
     """Whose notes and seals it holds for the step under way."""

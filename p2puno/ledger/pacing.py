@@ -23,8 +23,12 @@ class Pacing:
         else:
             self._lately.add(seat)
 
+    def repeats(self, seat: int) -> bool:
+        """That seat has been heeded before, and no regroup has come of it."""
+        return seat in self._lately
+
     def regrouped(self) -> None:
-        """A regroup is final. Until then a proposer may try again at the same pace."""
+        """A regroup is fully sealed. Until then a proposer may try again at the same pace."""
         for seat in self._lately:
             self._lengthen(seat)
         self._lately.clear()

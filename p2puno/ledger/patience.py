@@ -50,7 +50,7 @@ class Patience:
         self._given_up.clear()
 
     def paid(self, authors: Iterable[int]) -> None:
-        """An ordinary step is final: everybody did their part, and these members were not idle."""
+        """Everybody has done their part, and these members were not idle."""
         self.relax(self._grace_seconds)
         self.votes.difference_update(authors)
 

@@ -36,6 +36,8 @@ class Regrouping(Generic[R]):
         self._entropy = entropy
         self.promise = promise
         self._pacing = Pacing()
+        self._calls = Pacing()
+        """For those who call for a regroup by being in a higher epoch, which is paced by itself."""
         self._attempts = 0
         self.propose_at: float | None = None
 
@@ -66,7 +68,7 @@ class Regrouping(Generic[R]):
             return None
         if not self.is_new(header.epoch) or header.epoch > self._known_epoch + MAX_EPOCH_JUMP:
             return None
-        if not self._contains_tip(base) or self._sponsor(header, sender, now) is None:
+        if not self._contains_tip(base) or self._outgrown(base) or self._sponsor(header, sender, now) is None:
             return None
         proven = {departure.seat for departure in step.departures if departure.grounds is not None}
         unproven = {departure.seat for departure in step.departures} - proven
@@ -88,6 +90,12 @@ class Regrouping(Generic[R]):
         """Rule 2."""
         return self._history.path_to(base) is not None
 
+    def _outgrown(self, parent: Chain[R]) -> bool:
+        """The same members have fully sealed more on that step, so some may be unable to go back to it."""
+        base = self.base
+        path = self._history.path_to(base) or ()
+        return base.members == parent.members and any(link.chain.header.parent == parent.tip for link in path)
+
     def _sponsor(self, header: Header, sender: int, now: float) -> int | None:
         """On whose word this peer would join. One who passes a proposal on has left the old epoch too."""
         seats = self._history.tip.proposer(header.epoch), sender
@@ -95,36 +103,51 @@ class Regrouping(Generic[R]):
 
     def sealed(self, header: Header, sender: int | None, now: float) -> None:
         """`sender` is None for this peer's own proposal."""
-        if sender is not None and (sponsor := self._sponsor(header, sender, now)) is not None:
+        sponsor = None if sender is None else self._sponsor(header, sender, now)
+        # A seat that proposes again and again must not keep this peer from having its own turn.
+        if sponsor is None or not self._pacing.repeats(sponsor):
+            self.propose_at = None
+        if sponsor is not None:
             self._pacing.heed(sponsor, now, far=header.epoch > self._known_epoch + FAR_EPOCH_JUMP)
+        for seat in self._callers(self.base, now):
+            self._calls.heed(seat, now, far=False)
         self.promise = self.promise.sealing(header, self._history.tip.header.epoch)
         self._attempts += 1
-        self.propose_at = None
 
-    def became_final(self, step: Step) -> None:
+    def fully_sealed(self, step: Step) -> None:
+        """Whether or not it is final here, since a liar can see to it that it is not."""
         self._attempts = 0
         self.propose_at = None
-        if isinstance(step, Regroup):
-            self._pacing.regrouped()
-        else:
-            self._pacing.played()
+        for pacing in (self._pacing, self._calls):
+            if isinstance(step, Regroup):
+                pacing.regrouped()
+            else:
+                pacing.played()
 
     def proposal(self, settled: bool, now: float) -> Regroup | None:
         """A regroup to propose, once one has been called for throughout a random back-off."""
         base = self.base
         # This peer can't seal what such a member proposes, so it has to climb towards it.
         lagging = bool(self._leaders(base.members, self._known_epoch + MAX_EPOCH_JUMP, now))
-        departures = self._departures(base, settled and not lagging)
+        called = settled and bool(self._callers(base, now))
+        departures = self._departures(base, settled and not lagging and not called)
         if departures is None:
             self.propose_at = None
             return None
         if self.propose_at is None or (lagging and self.propose_at > now + FIRST_BACKOFF_SECONDS):
-            self.propose_at = now + self._backoff_seconds(0 if lagging else self._attempts)
+            # A caller that is able to propose goes first.
+            attempts = 0 if lagging else 1 if called and not departures else self._attempts
+            self.propose_at = now + self._backoff_seconds(attempts)
         if now < self.propose_at:
             return None
         members = tuple(seat for seat in base.members if seat not in departures)
         header = Header(self._next_epoch(base, members, now), base.header.height + 1, base.tip, members)
         return Regroup(header, tuple(departures[seat] for seat in sorted(departures)))
+
+    def _callers(self, base: Chain[R], now: float) -> list[int]:
+        """The members who can't sign in this peer's epoch, and may be unable to propose another."""
+        ahead = [seat for seat, status in self._patience.statuses.items() if status.epoch > self.epoch]
+        return [seat for seat in ahead if seat in base.members and self._calls.allows(seat, now)]
 
     def _backoff_seconds(self, attempts: int) -> float:
         chance = self._entropy(1)[0] / 256

@@ -50,6 +50,11 @@ class Sealing(Generic[R]):
         """Ordinary steps may be signed: the tip is in the latest epoch, which began in this run."""
         return self._forgotten_epoch < self._history.tip.header.epoch == self._regrouping.epoch
 
+    @property
+    def lowest_epoch(self) -> int:
+        """The lowest in which this peer can still sign."""
+        return max(self._regrouping.epoch, self._forgotten_epoch + 1)
+
     def begin(self, now: float) -> None:
         """Start on the step after the tip."""
         tip = self._history.tip

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert, structs
 
 from p2puno.crypto.group import Entropy
 from p2puno.engine.moves import Move, Refusal
@@ -101,7 +101,9 @@ class Peer:
         """Make a move of the game. One at a time: wait until the offer is `done`."""
         offer = Offer(move)
         game = self.table.referee.game
-        if self._offer or self.ledger.ending or game.phase in ("dealing", "scoring", "over"):
+        if not _well_typed(move):  # Signed, it would be proof of cheating.
+            offer.settle("bad_line")
+        elif self._offer or self.ledger.ending or game.phase in ("dealing", "scoring", "over"):
             offer.settle("not_now")
         elif game.need is not None and move.move not in ASIDES and game.turn != self.seat:
             offer.settle("not_your_turn")
@@ -163,6 +165,14 @@ class Peer:
                 offer.settle(refusal)
         if offer.done:
             self._offer = None
+
+
+def _well_typed(move: Move) -> bool:
+    try:
+        convert(structs.asdict(move), Move)
+    except ValidationError:
+        return False
+    return True
 
 
 def replay(

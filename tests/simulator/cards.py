@@ -1,10 +1,12 @@
 """The promises about cards, checked with every seat's secret."""
 
+from contextlib import suppress
+
 from p2puno.crypto.group import G, mul, split
 from p2puno.crypto.masking import unmask
 from p2puno.engine import needs
 from p2puno.engine.events import Played
-from p2puno.ledger.records import Decoder, Regroup
+from p2puno.ledger.records import Decoder, Malformed, Regroup
 from p2puno.table import duties
 from p2puno.table.moves import MoveNote
 from tests.simulator.violation import demand
@@ -79,8 +81,9 @@ class Cards:
         game, need = referee.game, referee.game.need
         slots = []
         if need is None:
-            move = decode_move(payload)
-            payload, slots = move.proof, [slot for slot in game.hands[seat] if slot == move.slot]
+            with suppress(Malformed):
+                move = decode_move(payload)
+                payload, slots = move.proof, [slot for slot in game.hands[seat] if slot == move.slot]
         elif isinstance(need, needs.Deal):
             slots = [slot for owner, slot in need.to if owner != seat]
         elif isinstance(need, needs.TurnUp):

@@ -3,6 +3,7 @@
 import io
 
 from p2puno.ledger import transcript
+from p2puno.ledger.promise import Promise, decode_promise
 from p2puno.table.peer import KEPT_NAMES
 from tests.simulator.violation import demand
 
@@ -13,6 +14,10 @@ class Disk:
         self.kept = {}
         self._synced_bytes = len(self.file)
         self._unsynced = {}
+
+    @property
+    def promise(self):
+        return decode_promise(self.kept["promise"]) if "promise" in self.kept else Promise()
 
     def keep(self, name, value):
         demand(name in KEPT_NAMES, "durable", f"a node would not read {name} back")

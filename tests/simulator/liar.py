@@ -47,6 +47,8 @@ class Liar(Machine):
         count = self._rng.choice((len(others), self._rng.randint(1, len(others))))
         if kind == "seal_anything":
             count = len(others)
+        elif kind in ("starve", "shun"):
+            count = 1
         elif kind.startswith("withhold"):
             self.world.reached[f"withheld from {'all' if count == len(others) else 'some'}"] += 1
         self._lies[kind] = self.world.now + seconds, self._rng.sample(others, count)
@@ -94,7 +96,16 @@ class Liar(Machine):
     def run(self):
         if self._lies and self.world.now >= self._scheme_at and not self.peer.ledger.ending:
             self._scheme_at = self.world.now + self._rng.choice((0.25, 0.5, 1))
-            for kind in ("replay", "false_evidence", "stall", "jump", "oust", "false_goodbye"):
+            for kind in (
+                "replay",
+                "false_evidence",
+                "stall",
+                "jump",
+                "oust",
+                "false_goodbye",
+                "starve",
+                "no_status",
+            ):
                 if dupes := self._dupes(kind):
                     for data in getattr(self, f"_{kind}")():
                         self.world.reached[kind] += 1
@@ -124,6 +135,8 @@ class Liar(Machine):
             case ("withhold_seal", Seal() | Sealed() | Proposal()) | ("stall", Sealed()):
                 return None
             case "stall", Seal() if own:
+                return None
+            case ("starve", Seal() | Sealed() | Proposal()) | ("shun", _) | ("no_status", Status()):
                 return None
             case "two_seals", Seal() if own:
                 return self._signer.seal(message.header, message.step[::-1])
@@ -188,6 +201,16 @@ class Liar(Machine):
         """It plays on regardless."""
         return [encode(self._signer.goodbye(self.peer.table.tip))]
 
+    def _starve(self):
+        """A member that lacks this liar's seal is led on to regroups that nobody else can seal."""
+        peer = self.world.machines[self._dupes("starve")[0]].peer
+        behind = peer and peer.table.rank < self.peer.table.rank
+        return [self._proposal_on(peer.table, peer.ledger.status().epoch)] if behind else []
+
+    def _no_status(self):
+        """Something else in its place, so as not to be absent."""
+        return [encode(Goodbye(self.seat, bytes(32), bytes(64)))]
+
     def _stall(self):
         return [self._own_proposal(0)]
 
@@ -204,8 +227,11 @@ class Liar(Machine):
         return data
 
     def _proposal(self, jump, *departures):
-        table = self.peer.ledger.history.best(self.seat)
-        above = min(self.peer.ledger.status().epoch + jump, 2**53 - 20) + 1
+        ledger = self.peer.ledger
+        return self._proposal_on(ledger.history.best(self.seat), ledger.status().epoch + jump, *departures)
+
+    def _proposal_on(self, table, epoch, *departures):
+        above = min(epoch, 2**53 - 20) + 1
         epoch = above + (self.seat - above) % self.world.plan.seats
         members = tuple(seat for seat in table.members if all(seat != d.seat for d in departures))
         step = Regroup(Header(epoch, table.header.height + 1, table.tip, members), departures)

@@ -26,6 +26,9 @@ LIES = (
     "oust",
     "seal_anything",
     "false_goodbye",
+    "starve",
+    "shun",
+    "no_status",
 )
 MIDDLES = ("a shuffle", "a draw", "a draw", "scoring", "scoring", "a swap", "a challenge")
 THEMES = {

@@ -1,13 +1,7 @@
 """Judges a healed table that has stopped: do the rules let it go on, and does it say whom it awaits?"""
 
-from p2puno.ledger.promise import Promise, decode_promise
 from p2puno.ledger.records import FalseNote, Goodbye, Opened, Sealed, accused
 from tests.simulator.violation import demand
-
-
-def promise_of(machine):
-    kept = machine.disk.kept
-    return decode_promise(kept["promise"]) if "promise" in kept else Promise()
 
 
 def present(world):
@@ -18,7 +12,7 @@ def _proven(world, base):
     """The seats whose goodbye, or evidence against whom, some honest member still has."""
     seats = {seat for seat, why in base.departed.items() if why in ("goodbye", "cheated")}
     for machine in world.running:
-        goodbye = promise_of(machine).goodbye
+        goodbye = machine.disk.promise.goodbye
         if machine.honest and isinstance(goodbye, Goodbye) and goodbye.tip in base.recent:
             seats.add(machine.seat)
     for machine in present(world):
@@ -46,7 +40,7 @@ def could_go_on(world):
         bonds = [
             set(members) - uncounted
             for machine in group
-            for epoch, members in promise_of(machine).regroups
+            for epoch, members in machine.disk.promise.regroups
             if epoch > base.header.epoch
         ]
         majority = 2 * len(seats) > len(set(base.members) - uncounted)
@@ -74,11 +68,12 @@ def check_paused(world):
             continue
         seat, ledger = machine.seat, machine.peer.ledger
         if not world.watch.forked:
-            tellers = [other.seat for other in here if seat not in other.peer.table.members]
+            others = [other for other in here if other.seat in ledger.chain.members]
+            tellers = [other.seat for other in others if seat not in other.peer.table.members]
             demand(not tellers, "progress", f"seat {seat} never learns from {tellers} that it is out")
         holdup = ledger.holdup
         # A peer can't see that another's seal on an unfinished regroup holds that one back.
-        bound = any(promise_of(m).regroups and m.peer.ledger.holdup.paused for m in here if m is not machine)
+        bound = any(m.disk.promise.regroups and m.peer.ledger.holdup.paused for m in here if m is not machine)
         named = (holdup.paused or bound) and any(
             world.machines[other] not in here for other in holdup.waiting_for
         )

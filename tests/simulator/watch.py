@@ -1,5 +1,7 @@
 """Sees all that honest peers write and send, and holds it against the promises."""
 
+from collections import Counter
+
 from p2puno.engine.events import Reshuffled
 from p2puno.ledger.messages import Proposal
 from p2puno.ledger.records import Closing, Goodbye, Note, Regroup, Seal, Sealed, accused, step_hash
@@ -21,7 +23,8 @@ class Watch:
         self.voted = set()
         self.goodbyes = [set() for _ in range(world.plan.seats)]
         """Those that each seat has been seen to hold."""
-        self.trouble_seconds = [0.0] * world.plan.seats
+        self.apart_seconds = Counter()
+        """For each (seat, other): how long that seat has been down, or without a two-way link to the other."""
         self.forked = False
         self._histories = {seat: [opened.tip] for seat in range(world.plan.seats)}
         self._synced = dict.fromkeys(self._histories, 1)
@@ -64,7 +67,7 @@ class Watch:
         self.cards.step(parent, link)
         if isinstance(step, Regroup):
             for departure in step.departures:
-                self._check_departure(departure)
+                self._check_departure(departure, parent, step)
                 world.reached[f"out: {departure.why}"] += 1
                 world.reached[f"departure in {stage(parent)}"] += 1
             world.reached["several go at once"] += len(step.departures) > 1 and not referee.over
@@ -107,7 +110,7 @@ class Watch:
     def _check_accused(self, seat):
         demand(not self._world.machines[seat].honest, "accountable", f"honest seat {seat} is accused")
 
-    def _check_departure(self, departure):
+    def _check_departure(self, departure, parent, step):
         seat, world = departure.seat, self._world
         machine = world.machines[seat]
         if departure.why == "cheated":
@@ -115,10 +118,12 @@ class Watch:
         elif departure.why == "goodbye":
             demand(machine.person.leaving or not machine.honest, "accountable", f"seat {seat} never left")
         elif machine.honest and seat not in self.voted and not machine.person.leaving:
-            away = self.trouble_seconds[seat]
-            # Half, since a debt also grows while the others make up for what that seat has missed.
-            enough = away >= world.plan.grace_seconds / 2
-            demand(enough, "accountable", f"seat {seat} is put out after {away} s of trouble")
+            # Half, since a debt also grows while that seat catches up on what it has missed.
+            long = world.plan.grace_seconds / 2
+            missed_by = {other for other in parent.members if self.apart_seconds[seat, other] >= long}
+            counted = set(parent.members) - {d.seat for d in step.departures if d.grounds}
+            fair = 2 * len(counted & (missed_by | world.plan.liars)) > len(counted)
+            demand(fair, "accountable", f"seat {seat} is put out, though only {sorted(missed_by)} missed it")
 
     def synced(self, machine):
         self._synced[machine.seat] = len(self._histories[machine.seat])
@@ -143,9 +148,15 @@ class Watch:
         if not machine.honest:
             return
         seat = machine.seat
+        stored = self._synced[seat] == len(self._histories[seat])
+        demand(stored, "durable", f"seat {seat} speaks before its last step is on disk")
         if isinstance(message, Goodbye):
             self.goodbyes[seat].add(message)
+            stored = message.seat != seat or machine.disk.promise.goodbye == message
+            demand(stored, "durable", f"seat {seat} says a goodbye that is not on disk")
         elif isinstance(message, Proposal):
+            stored = machine.disk.promise.epoch >= message.step.header.epoch
+            demand(stored, "durable", f"seat {seat} sends a seal on a regroup that is not on disk")
             self._signs(seat, Seal, message.step.header, step_hash(message.step))
         elif isinstance(message, Seal) and message.seat == seat:
             self._signs(seat, Seal, message.header, message.step)

@@ -177,7 +177,7 @@ class World:
         self._tick(min([self.now + 1, *(machine.wake_at for machine in running)]))
         tick = heapq.heappop(self._ticks)
         seconds, self.now = tick * TICK_SECONDS - self.now, tick * TICK_SECONDS
-        self._count_trouble(running, seconds)
+        self._count_time_apart(seconds)
         for action in self._actions.pop(tick, ()):
             action()
         machines = self.machines
@@ -190,16 +190,8 @@ class World:
             if machine.peer and machine.wake_at <= self.now:
                 machine.run()
 
-    def _count_trouble(self, running, seconds):
-        """A seat is in trouble while it is down, or has no two-way link with most of the honest members."""
-        cut = self.network.cut_links
-        if not cut and len(running) == len(self.machines):
-            return
-        members = self.watch.highest.members
-        for machine in self.machines:
-            seat = machine.seat
-            lost = cut and sum(
-                (seat, other) in cut or (other, seat) in cut or other in self.plan.liars for other in members
-            )
-            if machine.peer is None or (lost and 2 * lost >= len(members)):
-                self.watch.trouble_seconds[seat] += seconds
+    def _count_time_apart(self, seconds):
+        apart = {pair for a, b in self.network.cut_links for pair in ((a, b), (b, a))}
+        apart |= {(m.seat, other) for m in self.machines if not m.peer for other in range(self.plan.seats)}
+        for seat, other in apart:
+            self.watch.apart_seconds[seat, other] += seconds * (seat != other)

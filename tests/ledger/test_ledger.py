@@ -1,0 +1,193 @@
+"""Real ledgers together: catching up, evidence, goodbyes, restarts and closing."""
+
+import pytest
+
+from p2puno.ledger.inbox import MAX_EARLY_MESSAGES, MAX_WAITING_MESSAGES, Inbox
+from p2puno.ledger.messages import Status
+from p2puno.ledger.records import FalseNote, Malformed, Note, Seal, Sealed, TwoNotes, TwoSeals, accused
+from tests.ledger.scenes import GRACE_SECONDS, Circle, ordinary
+
+
+def evidence(circle, seat):
+    return [(type(r), accused(r)) for r in circle.records[seat] if not isinstance(r, Sealed)]
+
+
+def test_words_said_at_once_share_a_step_in_seat_order():
+    circle = Circle(3)
+    circle.words = {2: b"ho", 0: b"hi"}
+    circle.settle()
+    step = circle.sealed(ordinary(circle.start, {0: b"hi", 2: b"ho"}))
+    assert circle.records == {0: [step], 1: [step], 2: [step]}
+
+
+def test_what_is_lost_is_sent_again():
+    circle = Circle(3)
+    circle.split()
+    circle.say(0, b"hi")
+    circle.heal()
+    circle.wait(2)
+    assert [ledger.chain.rank for ledger in circle.ledgers.values()] == [(0, 1)] * 3
+
+
+def test_a_note_and_a_seal_kept_from_one_member_reach_it_through_another():
+    circle = Circle(3)
+    circle.passes = lambda sender, receiver, message: (sender, receiver) != (2, 0) or type(message) is Status
+    circle.say(2, b"hi")
+    circle.wait(3)
+    assert circle[0].chain.rank == (0, 1)
+
+
+def test_a_busy_table_sends_nothing_twice():
+    circle = Circle(3)
+    circle.wait(0.5)
+    for _ in range(12):
+        circle.say(0, b"hi")
+        circle.wait(0.25)
+    sent = [(receiver, message) for _, receiver, message in circle.sent if not isinstance(message, Status)]
+    assert len(sent) == len(set(sent)) == 12 * 2 * 3 * 2
+
+
+def expect_cheat(circle, kind):
+    for seat in (0, 1):
+        circle.tell(seat, 2, circle.status())
+    circle.wait(3)
+    for seat in (0, 1):
+        assert evidence(circle, seat) == [(kind, 2)]
+        assert circle.departures(seat) == [(2, "cheated")]
+
+
+def test_a_false_note_shown_to_one_member_is_evidence_for_all():
+    circle = Circle(3, live=[0, 1])
+    circle.tell(0, 2, circle.note(2, circle.start, b"false"))
+    circle.say(1, b"hi")
+    expect_cheat(circle, FalseNote)
+    assert not circle.sent_by(0, Seal)
+
+
+@pytest.mark.parametrize("other", [b"ho", b""])
+def test_different_notes_for_different_members_are_found_out(other):
+    circle = Circle(3, live=[0, 1])
+    circle.tell(0, 2, circle.note(2, circle.start, b"hi"))
+    circle.tell(1, 2, circle.note(2, circle.start, other))
+    expect_cheat(circle, TwoNotes)
+
+
+def test_different_seals_for_different_members_are_found_out():
+    circle = Circle(3, live=[0, 1])
+    for seat, word in enumerate([b"ho", b"hu"]):
+        circle.tell(seat, 2, circle.seal(2, ordinary(circle.start, {2: word})))
+    for seat in (0, 1):
+        circle.tell(seat, 2, circle.note(2, circle.start, b"hi"))
+    expect_cheat(circle, TwoSeals)
+
+
+def test_evidence_outlasts_a_restart_of_all_who_hold_it():
+    circle = Circle(3, live=[0, 1])
+    circle.tell(0, 2, circle.note(2, circle.start, b"hi"), circle.note(2, circle.start, b"ho"))
+    assert circle.departures(0) == []
+    circle.restart(0, 1)
+    expect_cheat(circle, TwoNotes)
+
+
+def test_false_evidence_and_rubbish_change_nothing():
+    circle = Circle(3)
+    circle.say(1, b"hi")
+    (note,) = circle.sent_by(1, Note)
+    circle[0].receive(2, b"\xc1", circle.now)
+    circle.tell(0, 2, TwoNotes(note, note))
+    circle.tell(0, 1, FalseNote(circle.note(2, circle[0].chain, b"hi")))
+    circle.wait(2)
+    circle.say(1, b"ho")
+    assert (circle[0].chain.rank, evidence(circle, 0)) == ((0, 2), [])
+
+
+def test_a_goodbye_needs_no_grace_time_and_no_majority_of_the_old_table():
+    circle = Circle(2)
+    circle[1].leave()
+    circle.wait(2)
+    assert circle.departures(0) == circle.departures(1) == [(1, "goodbye")]
+    assert (circle[1].ending, circle[1].acknowledged) == ("left", True)
+
+
+def test_a_goodbye_from_long_ago_is_ignored():
+    circle = Circle(3)
+    circle.say(0, b"hi")
+    circle.say(0, b"ho")
+    circle.tell(0, 1, circle.goodbye(2, circle.start).grounds)
+    circle.wait(3)
+    assert circle[0].chain.rank == (0, 2)
+
+
+def test_goodbyes_outlast_a_restart_of_all_who_heard_them():
+    """Two of four leave while a third is away, and the fourth stops for the night."""
+    circle = Circle(4, live=[0, 2, 3])
+    circle[2].leave()
+    circle[3].leave()
+    circle.wait(5)
+    assert circle[0].holdup.paused
+    circle.kill(2, 3)
+    circle.restart(0, 1)
+    circle.wait(5)
+    assert circle.departures(0) == circle.departures(1) == [(2, "goodbye"), (3, "goodbye")]
+
+
+@pytest.mark.parametrize("name", ["promise", "goodbyes"])
+def test_a_ledger_does_not_start_from_a_damaged_value(name):
+    circle = Circle(2)
+    circle.kept[0][name] = b"\x00"
+    with pytest.raises(Malformed):
+        circle.restart(0)
+
+
+def test_a_whole_table_comes_back_to_the_highest_step_that_anyone_holds():
+    circle = Circle(3)
+    circle.passes = lambda sender, receiver, message: receiver == 1 or not isinstance(message, Seal)
+    circle.say(0, b"hi")
+    assert [len(circle.records[seat]) for seat in range(3)] == [0, 1, 0]
+    circle.restart(0, 1, 2)
+    circle.heal()
+    circle.wait(GRACE_SECONDS)
+    assert circle.records[0] == circle.records[1] == circle.records[2]
+    assert circle.records[0][0].step == ordinary(circle.start)
+    circle.say(2, b"end")
+    assert circle[0].ending == "finished"
+
+
+def test_a_peer_stays_until_the_others_have_the_closing_step():
+    circle = Circle(3)
+    circle.passes = lambda sender, receiver, message: (
+        receiver != 2 or not (isinstance(message, Seal | Sealed) and circle[2].chain.referee.over)
+    )
+    circle.say(0, b"end")
+    circle.wait(2)
+    assert (circle[0].ending, circle[0].acknowledged, circle[2].ending) == ("finished", False, None)
+    circle.heal()
+    circle.wait(2)
+    assert all(ledger.ending == "finished" and ledger.acknowledged for ledger in circle.ledgers.values())
+
+
+def test_a_member_who_regrouped_before_it_had_the_closing_step_ends_with_the_same_transcript():
+    circle = Circle(3)
+    circle.passes = lambda sender, receiver, message: (
+        receiver != 2 or not (isinstance(message, Seal | Sealed) and circle[2].chain.referee.over)
+    )
+    circle.say(0, b"end")
+    circle.restart(2)
+    circle.wait(3)
+    assert circle[2].status().epoch > 0
+    circle.heal()
+    circle.wait(2 * GRACE_SECONDS)
+    assert circle[2].ending == "finished"
+    assert circle.records[2] == circle.records[0]
+
+
+def test_a_flood_crowds_out_only_its_senders_messages():
+    circle, inbox = Circle(2), Inbox()
+    note = circle.note(1, circle.start, b"hi")
+    for _ in range(1000):
+        inbox.put(1, circle.status())
+        inbox.put_by(1, note)
+    inbox.put(0, note)
+    inbox.bring_back()
+    senders = [sender for sender, _ in iter(inbox.take, None)]
+    assert senders == [1] * (MAX_EARLY_MESSAGES + MAX_WAITING_MESSAGES) + [0]

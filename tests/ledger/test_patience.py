@@ -1,0 +1,246 @@
+"""Grace, votes and pacing, among real ledgers."""
+
+import pytest
+
+from p2puno.ledger.holdup import Holdup
+from p2puno.ledger.messages import Proposal, Status
+from p2puno.ledger.pacing import Pacing
+from p2puno.ledger.patience import ABSENT_SECONDS
+from p2puno.ledger.records import Goodbye, Note, Seal, Sealed
+from tests.ledger.scenes import GRACE_SECONDS, Circle, ordinary, regroup
+
+GIVEN_UP_SECONDS = ABSENT_SECONDS + GRACE_SECONDS
+
+
+def test_a_member_who_is_gone_is_awaited_for_the_whole_grace_time():
+    circle = Circle(3, live=[0, 1])
+    circle.wait(GIVEN_UP_SECONDS - 0.5)
+    assert (circle[0].holdup, circle.departures(0)) == (Holdup(waiting_for=(2,)), [])
+    circle.wait(2)
+    assert circle.departures(0) == circle.departures(1) == [(2, "silent")]
+    assert circle[0].holdup == Holdup()
+
+
+def test_thinking_about_a_move_is_not_owing():
+    circle = Circle(3)
+    circle.wait(5 * GRACE_SECONDS)
+    assert (circle[0].holdup, circle.records[0]) == (Holdup(), [])
+
+
+@pytest.mark.parametrize("withheld", [Note, Seal])
+def test_a_member_who_is_there_but_withholds_is_put_out(withheld):
+    circle = Circle(3)
+    circle.passes = lambda sender, _, message: sender != 2 or not isinstance(message, withheld | Sealed)
+    circle.say(0, b"hi")
+    circle.wait(GRACE_SECONDS - 0.5)
+    assert (circle[0].holdup.waiting_for, circle.departures(0)) == ((2,), [])
+    circle.wait(2)
+    assert circle.departures(0) == [(2, "silent")]
+    assert circle[2].ending == "put_out"
+
+
+def test_a_debtor_owes_before_any_note_is_sent():
+    circle = Circle(3)
+    circle.say(0, b"ask 2")
+    circle.wait(GRACE_SECONDS + 2)
+    assert circle.departures(0) == [(2, "silent")]
+
+
+def test_a_regroup_does_not_restart_the_clock():
+    circle = Circle(3)
+    circle.say(0, b"ask 2")
+    circle.wait(GRACE_SECONDS - 2)
+    circle.restart(2)
+    circle.wait(5)
+    assert circle[0].chain.header.height == 3
+    assert circle.departures(0) == [(2, "silent")]
+
+
+def test_a_step_clears_the_debts():
+    circle = Circle(3)
+    for _ in range(3):
+        circle.say(0, b"ask 2")
+        circle.wait(GRACE_SECONDS - 1)
+        circle.say(2, b"here")
+    assert (circle[0].chain.rank, circle.departures(0)) == ((0, 6), [])
+
+
+def test_the_clock_stands_still_without_a_majority():
+    circle = Circle(3)
+    circle.split([0], [1], [2])
+    circle.wait(5 * GRACE_SECONDS)
+    assert circle[0].holdup == Holdup(waiting_for=(1, 2), paused=True)
+    circle.split([0, 1], [2])
+    circle.wait(GRACE_SECONDS - 1)
+    assert circle.departures(0) == []
+    circle.wait(4)
+    assert circle.departures(0) == [(2, "silent")]
+
+
+def test_time_asleep_is_held_against_nobody():
+    circle = Circle(3)
+    circle.say(0, b"ask 2")
+    circle.now += 3600
+    circle.wait(1)
+    circle.say(2, b"here")
+    assert (circle[0].chain.rank, circle[0].holdup) == ((0, 2), Holdup())
+
+
+def test_a_person_is_asked_and_the_table_waits_for_the_answer():
+    circle = Circle(3, live=[0, 1], asks=[0])
+    circle.wait(ABSENT_SECONDS + 1)
+    circle[0].patience.give_up([2])  # Too early to count.
+    circle.wait(3 * GRACE_SECONDS)
+    assert (circle[0].holdup, circle.departures(0)) == (Holdup(waiting_for=(2,), undecided=(2,)), [])
+    circle[0].patience.give_up([2])
+    circle.wait(1)
+    assert circle.departures(0) == [(2, "silent")]
+
+
+def test_a_person_who_does_not_answer_follows_the_majority():
+    circle = Circle(5, live=[0, 1, 2, 3], asks=[0])
+    circle.wait(GIVEN_UP_SECONDS + 2)
+    assert circle.departures(0) == [(4, "silent")]
+
+
+def test_a_vote_takes_a_strict_majority():
+    circle = Circle(4)
+    for seat in (0, 1):
+        circle[seat].patience.votes.add(3)
+    circle.wait(3 * GRACE_SECONDS)
+    assert circle.records[0] == []
+    circle[2].patience.votes.add(3)
+    circle.wait(2)
+    assert circle.departures(0) == [(3, "voted")]
+    assert (circle[3].ending, circle[3].departure.why) == ("put_out", "voted")
+
+
+def test_a_vote_lapses_when_its_target_moves():
+    circle = Circle(3)
+    circle[0].patience.votes.add(2)
+    circle.say(1, b"hi")
+    assert circle[0].status().votes == (2,)
+    circle.say(2, b"hi")
+    circle[1].patience.votes.add(2)
+    circle.wait(5)
+    assert (circle[0].status().votes, circle.departures(0)) == ((), [])
+
+
+def test_each_regroup_on_one_seats_word_doubles_its_rest_until_play_goes_on():
+    pacing = Pacing()
+    for rest in (1, 2, 4, 8, 16, 16):
+        pacing.heed(1, 0, far=False)
+        pacing.regrouped()
+        assert pacing.allows(1, rest) and not pacing.allows(1, rest - 0.1)
+    assert pacing.allows(2, 0)
+    pacing.played()
+    assert pacing.allows(1, 1)
+
+
+def test_a_liar_who_keeps_regrouping_cannot_dodge_a_debt():
+    circle = Circle(3, live=[0, 1])
+    circle.words[0] = b"hi"
+    for epoch in range(2, 3 * 8 * GRACE_SECONDS, 3):
+        chain = circle[0].chain
+        for seat in (0, 1):
+            circle.words[0] = b"hi"
+            circle.tell(seat, 2, circle.status(chain), circle.proposal(regroup(chain, epoch)))
+        circle.wait(0.25)
+    assert circle.departures(0) == [(2, "silent")]
+    assert len({proposal.step for proposal in circle.sent_by(0, Proposal)}) < 10
+
+
+def test_a_claim_to_the_last_epoch_does_not_use_the_epochs_up():
+    circle = Circle(3)
+    circle.passes = lambda sender, _, message: sender != 2 or not isinstance(message, Status)
+    circle.restart(0)
+    for _ in range(10):
+        for seat in (0, 1):
+            circle.tell(seat, 2, circle.status(epoch=2**53 - 1))
+        circle.wait(1)
+    assert 0 < circle[0].chain.header.epoch < 2**24
+
+
+def test_a_liar_who_keeps_one_member_signing_cannot_keep_it_from_answering():
+    """Seat 0 alone is given a step, and a new proposal on it just before each of the others' statuses."""
+    circle = Circle(5, live=[0, 2, 3, 4])
+    step = ordinary(circle.start, {1: b"hi"})
+    for seat in circle.ledgers:
+        circle.tell(seat, 1, circle.note(1, circle.start, b"hi"))
+    circle.wait(0.75)
+    circle.tell(0, 1, circle.sealed(step))
+    for epoch in range(1, 5 * 3, 5):
+        circle.tell(0, 1, circle.proposal(regroup(circle.start.after(step), epoch)))
+        circle.wait(1)
+    assert circle.records[3][:1] == [circle.sealed(step)]
+
+
+@pytest.mark.parametrize("seats", [3, 5])
+def test_a_liar_cannot_lead_one_member_away_on_regroups_that_the_rest_cannot_seal(seats):
+    """Seat 1 keeps every seal from seat 0, and each second asks it to regroup on the step that it is stuck at."""
+    circle = Circle(seats)
+    circle.passes = lambda sender, receiver, message: (
+        (sender, receiver) != (1, 0) or isinstance(message, Note | Status)
+    )
+    for _ in range(6 * GRACE_SECONDS):
+        circle.say(2, b"hi")
+        stuck, epoch = circle[0].chain, circle[0].status().epoch
+        if stuck.rank < circle[1].chain.rank:
+            circle.tell(0, 1, circle.proposal(regroup(stuck, epoch + 1 + -epoch % seats)))
+        circle.wait(1)
+    assert circle.departures(2) == []
+    assert circle[0].chain.header.height > GRACE_SECONDS
+
+
+def test_the_others_regroup_for_a_restarted_member_that_one_seat_shuns():
+    circle = Circle(4)
+    circle.passes = lambda sender, receiver, message: (sender, receiver) != (3, 0)
+    circle.restart(0)
+    circle.say(1, b"hi")
+    circle.wait(2 * GRACE_SECONDS)
+    circle.say(0, b"end")
+    circle.wait(5)
+    assert (circle[0].ending, circle.departures(1)) == ("finished", [])
+
+
+def test_a_seat_that_keeps_calling_for_regroups_gets_ever_fewer():
+    circle = Circle(3)
+    circle.passes = lambda sender, _, message: sender != 2 or not isinstance(message, Status)
+    for _ in range(60):
+        for seat in (0, 1):
+            circle.tell(seat, 2, circle.status(circle[2].chain, epoch=circle[2].status().epoch + 1))
+        circle.wait(1)
+    assert 2 < circle[0].chain.header.height < 12
+
+
+def test_a_member_who_never_sends_a_status_is_absent_whatever_else_it_sends():
+    circle = Circle(4, live=[0, 1, 2])
+    circle[0].leave()
+    for _ in range(int(GIVEN_UP_SECONDS) + 2):
+        for seat in (1, 2):
+            circle.tell(seat, 3, Goodbye(3, bytes(32), bytes(64)))
+        circle.wait(1)
+    assert circle.departures(1) == [(0, "goodbye"), (3, "silent")]
+
+
+def test_nobody_owes_a_note_once_a_goodbye_has_stopped_the_step():
+    circle = Circle(4)
+    circle.say(0, b"ask 2")
+    circle.wait(GRACE_SECONDS - 1)
+    assert circle[1].holdup.waiting_for == (2,)
+    circle[3].leave()
+    circle.settle()
+    assert (circle[1].holdup, circle.departures(1)) == (Holdup(), [])
+
+
+def test_a_debt_does_not_outlast_the_table_at_which_it_was_run_up():
+    """Else one who was bound by rule 4, and so could not seal, would be put out as soon as it could."""
+    circle = Circle(4)
+    circle.say(0, b"ask 2")
+    circle.wait(GRACE_SECONDS - 2)
+    circle[3].leave()
+    circle.wait(1)
+    circle.passes = lambda sender, _, message: sender != 2 or not isinstance(message, Note)
+    circle.say(0, b"hi")
+    circle.wait(GRACE_SECONDS - 2)
+    assert circle.departures(0) == [(3, "goodbye")]

@@ -1,0 +1,118 @@
+"""Mistakes to plant in the production code, to show that the simulator would notice each."""
+
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+from p2puno.ledger.chain import Chain
+from p2puno.ledger.gossip import Gossip
+from p2puno.ledger.ledger import Ledger
+from p2puno.ledger.patience import Patience
+from p2puno.ledger.promise import Promise
+from p2puno.ledger.records import FalseNote, Note
+from p2puno.ledger.regrouping import Regrouping
+from p2puno.ledger.sealing import Sealing
+from p2puno.table import duties
+from p2puno.table.peer import Peer
+
+
+def no_rule_1():
+    """A peer seals again at the same height when it is sent a different note."""
+    take = Sealing.take
+
+    def take_the_latest(sealing, sender, item):
+        ballot = sealing.ballot
+        if ballot and sealing.settled and item.header == ballot.header and isinstance(item, Note):
+            held = ballot.notes.get(item.seat)
+            if held and held != item and ballot._roster.signed(item):
+                ballot.notes[item.seat], ballot.choice = item, None
+        take(sealing, sender, item)
+
+    return patch.object(Sealing, "take", take_the_latest)
+
+
+def no_rule_2():
+    return patch.object(Regrouping, "_contains_tip", lambda regrouping, base: True)
+
+
+def no_rule_3():
+    return patch.object(Ledger, "_may_become_final", lambda ledger, chain: True)
+
+
+@contextmanager
+def half_is_a_majority():
+    def half(members, among):
+        return 2 * sum(seat in members for seat in among) >= len(among)
+
+    with ExitStack() as stack:
+        for module in ("chain", "regrouping", "patience"):
+            stack.enter_context(patch(f"p2puno.ledger.{module}.majority", half))
+        yield
+
+
+def no_second_half_of_rule_4():
+    return patch.object(Promise, "permits", lambda promise, members, parent_epoch, uncounted: True)
+
+
+def no_grace_time():
+    charge = Patience.charge
+    return patch.object(Patience, "charge", lambda patience, owing, seconds: charge(patience, owing, 99))
+
+
+def signing_again_after_a_restart():
+    start = Sealing.__init__
+    return patch.object(Sealing, "__init__", lambda *arguments: start(*arguments[:-1], restarted=False))
+
+
+def sending_before_the_sync():
+    """What has to be stored is handed over one output late, after the messages that rest on it."""
+    advance = Peer.advance
+
+    def advance_and_store_later(peer, now):
+        output = advance(peer, now)
+        output.keep, peer.late = getattr(peer, "late", {}), output.keep
+        return output
+
+    return patch.object(Peer, "advance", advance_and_store_later)
+
+
+def a_share_before_the_step_is_final():
+    """To save a round trip, the shares for a draw go out with the seal on the step that calls for it."""
+    seal = Sealing._seal
+
+    def seal_and_share(sealing, ballot, step, now):
+        seal(sealing, ballot, step, now)
+        after = ballot.choice[1]
+        if isinstance(after.referee.duty, duties.Deal):
+            sealing._outbox.send_to_all(sealing._signer.note(after.next_header, sealing._speak(after)))
+
+    return patch.object(Sealing, "_seal", seal_and_share)
+
+
+def a_rebuild_that_strikes_out_the_wrong_cards():
+    def first_of_the_list(duty, witness, values):
+        return duty.pile.filled(duty.pile.lists[-1][: len(duty.pile.slots)])
+
+    return patch.object(duties.StrikeOut, "then", first_of_the_list)
+
+
+def an_unproved_shuffle():
+    then = duties.Shuffle.then
+
+    def then_deal(duty, witness, values):
+        following = then(duty, witness, values)
+        return following.then(witness, {}) if isinstance(following, duties.ProveShuffles) else following
+
+    return patch.object(duties.Shuffle, "then", then_deal)
+
+
+def believing_any_false_note():
+    shown = Chain.fault_shown
+
+    def believed(chain, evidence):
+        return "share" if isinstance(evidence, FalseNote) else shown(chain, evidence)
+
+    return patch.object(Chain, "fault_shown", believed)
+
+
+def no_resending():
+    return patch.object(Gossip, "answer", lambda gossip, seat, status, now: None)
