@@ -88,11 +88,24 @@ class App:
         settings = self.owner.settings
         visit = Visit(self._site, [Chair(self._site.home, settings.name, person=True)], self._tell)
         trip = plan_trip(visit, command, settings, rules, code)
-        if visit.match_id and any(other.match_id == visit.match_id for other in self._under_way):
-            raise Problem("That match is still being put away. Try again in a moment.")
+        if visit.match_id:
+            self._check_put_away(visit.match_id)
         self.owner.agreed_rules = None
         self._start(visit, trip)
         return visit
+
+    def _check_put_away(self, id: str) -> None:
+        if any(visit.match_id == id for visit in self._under_way):
+            raise Problem("That match is still being put away. Try again in a moment.")
+
+    def _give_up(self, id: str) -> None:
+        self._check_put_away(id)
+        self._past, home = None, self._site.home
+        if any(store.id == id for store in home.unfinished()):
+            for kept in home.kept_in(id):
+                kept.store(id).forget_secrets()
+                kept.store(id).forget_transcript()  # its keeper has one
+            home.store(id).forget_secrets()
 
     def _rematch(self, last: Visit, seat: Seat) -> None:
         self._go_home()
@@ -120,7 +133,7 @@ class App:
             self._changes.notify()
         if self._visit is visit:
             async with background() as nursery:
-                nursery.start_soon(visit.listen_for_rematch)
+                nursery.start_soon(visit.stay_on)
                 await self._changes.until(lambda: self._visit is not visit)
 
     def _go_home(self) -> None:
@@ -153,6 +166,8 @@ class App:
             self.quitting.set()
         elif isinstance(command, c.SetOut) and visit is None:
             self._set_out(command, self.owner.settings.rules)
+        elif isinstance(command, c.GiveUp) and visit is None:
+            self._give_up(command.id)
         elif visit and chair and chair.client:
             obey_in_lobby(window, visit, chair.client, command)
             if isinstance(command, c.SetRules):

@@ -39,6 +39,12 @@ class Resume(_Command, frozen=True, tag="resume"):
     """None is the latest unfinished match."""
 
 
+class GiveUp(_Command, frozen=True, tag="give_up"):
+    """Forget an unfinished match's secrets, so that it is no longer offered. Its transcript stays."""
+
+    id: str
+
+
 class AddBot(_Command, frozen=True, tag="add_bot"):
     level: BotLevel = "casual"
 
@@ -99,6 +105,7 @@ SetOut = PlayBots | OpenTable | JoinTable | WatchTable | Resume
 Command = (
     ChangeSettings
     | SetOut
+    | GiveUp
     | AddBot
     | LendSeat
     | Remove

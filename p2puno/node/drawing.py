@@ -118,7 +118,7 @@ def _seat_screen(window: Window, visit: Visit, seat: Seat, lent: tuple[LentSeat,
         can_rematch=owner and moment.ending == "finished",
         lent=lent,
         given_up=tuple(sorted(visit.given_up.difference(moment.holdup.undecided))),
-        rematch_by=visit.rematch_by,
+        rematch_by=visit.aftermath.rematch_by if visit.aftermath and owner else None,
     )
 
 

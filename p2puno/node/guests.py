@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 import trio
+from msgspec import structs
 
 from p2puno.errors import Problem
 from p2puno.net.door import Door
@@ -53,6 +54,10 @@ class Guests:
         for token in held.keys() - self._windows.keys():
             self._windows[token] = self._new_window(Settings(), guest_token=token)
             self._nursery.start_soon(self._link, token, held[token], chairs[0])
+        for token, chair in held.items():
+            window = self._windows[token]
+            if chair.seat and not window.settings.name:  # after a resume, only the roster knows it
+                window.settings = structs.replace(window.settings, name=chair.name)
 
     def lent(self, chairs: Sequence[Chair]) -> tuple[LentSeat, ...]:
         """In a lobby by attendee, and at the table by seat."""

@@ -59,8 +59,12 @@ def obey_at_table(window: Window, visit: Visit, seat: Seat, command: c.Command) 
             visit.go_on()
         case c.GoOn():
             visit.wait_longer()
+        case c.Say() if seat.moment.ending in ("left", "put_out"):
+            raise Problem("You are no longer at this table, so nobody would read that.")
         case c.Say():
             visit.sitting.say(seat, command.text)
+            if visit.aftermath:
+                visit.aftermath.say(seat, command.text)
         case _:
             raise RefusedMove("not_now")
 

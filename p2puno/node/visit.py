@@ -11,6 +11,7 @@ from p2puno.engine.rules import Rules
 from p2puno.errors import Problem
 from p2puno.net.addresses import Address
 from p2puno.net.codes import Access, Code
+from p2puno.node.aftermath import Aftermath
 from p2puno.node.chair import Chair
 from p2puno.node.changes import Changes
 from p2puno.node.chat import Chat
@@ -24,8 +25,6 @@ from p2puno.node.tasks import background
 from p2puno.node.watching import Spectator
 
 BOT_NAMES = ("Ada", "Bolt", "Chip", "Dot", "Echo", "Fizz", "Gizmo", "Hex", "Iris", "Jet")
-LISTENING_PROBES = 300
-"""How many times, after a match, the others are asked whether they have opened a rematch."""
 
 Arguments = TypeVarTuple("Arguments")
 
@@ -43,14 +42,14 @@ class Visit:
         self.gathering: Gathering | None = None
         self.sitting: Sitting | None = None
         self.spectator: Spectator | None = None
+        self.aftermath: Aftermath | None = None
+        """Beside `sitting`, once its match is finished."""
         self.private = False
         """A match against bots, which shows no lobby and is not advertised."""
         self.given_up: set[int] = set()
         """Those whom this machine would go on without, while the table still waits for them."""
         self.ask_again_at = -math.inf
         """When to ask about those who are overdue, after the answer "wait"."""
-        self.rematch_by: int | None = None
-        """The seat that has opened a rematch of the match that is over."""
         self._leaving = False
         self._scope = trio.CancelScope()
         self._site = site
@@ -168,15 +167,11 @@ class Visit:
         visit.private = self.private
         return visit
 
-    async def listen_for_rematch(self) -> None:
-        if self.sitting is None or (last := self.sitting.owner).moment.ending != "finished":
-            return
-        for _probe in range(LISTENING_PROBES):
-            self.rematch_by = await find_lobby(self._site.door, last, other_machines(last))
-            self.changes.notify()
-            await trio.sleep(PROBE_SECONDS)
-        self.rematch_by = None
-        self.changes.notify()
+    async def stay_on(self) -> None:
+        """After the trip, until cancelled."""
+        if self.sitting and self.sitting.owner.moment.ending == "finished":
+            self.aftermath = Aftermath(self._site.door, self.sitting.owner, self.chairs, self.changes)
+            await self.aftermath.run()
 
     async def rematch(self, last: Seat) -> None:
         """Whoever asks first opens the lobby. If two do, the higher seat moves over to the lower one's."""

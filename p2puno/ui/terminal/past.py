@@ -15,10 +15,11 @@ from textual.widgets import Static
 
 from p2puno.errors import Problem
 from p2puno.i18n import _
-from p2puno.node.commands import Resume
+from p2puno.node.commands import GiveUp, Resume
 from p2puno.node.screens import HomeScreen, PastMatch, Screen
 from p2puno.text import display_names
-from p2puno.ui.terminal.dialogs import Dialog, Reading, sections
+from p2puno.ui.terminal.canvas import Press
+from p2puno.ui.terminal.dialogs import Choice, Dialog, Reading, sections
 from p2puno.ui.terminal.keys import Key
 from p2puno.ui.terminal.menu import Menu, Row
 from p2puno.ui.terminal.node import Node
@@ -150,12 +151,21 @@ class PastGames(Dialog):
         if isinstance(shown.place, HomeScreen):
             self._matches = shown.place.past
             self._list()
+            self.buttons.redraw()
 
     def _list(self) -> None:
         self._menu.show([Row(m.id, _summary(m), partial(self._open, Audit, m.id)) for m in self._matches])
 
     def _open(self, job: type[Audit | Replay], id: str) -> None:
         self.app.push_screen(job(self._node.transcript(id)))
+
+    def _ask_to_give_up(self, id: str) -> None:
+        question = _("You won't be able to resume it. Its transcript stays in Past games.")
+        answers: list[tuple[str, Press]] = [
+            (_("Keep it"), lambda: None),
+            (_("Give it up"), partial(self._node.send, GiveUp(id))),
+        ]
+        self.app.push_screen(Choice(_("Give up this match?"), question, answers))
 
     def on_option_list_option_highlighted(self) -> None:
         self.buttons.redraw()
@@ -168,4 +178,5 @@ class PastGames(Dialog):
             if any(match.resumable for match in self._matches if match.id == row.id):
                 resume = partial(self._node.send, Resume(row.id))
                 keys.append(Key("r", _("resume"), partial(self.close_and, resume)))
+                keys.append(Key("g", _("give up"), partial(self._ask_to_give_up, row.id)))
         return [*keys, *super().keys()]

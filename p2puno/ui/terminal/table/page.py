@@ -119,9 +119,8 @@ class TablePage(Page[TableScreen], can_focus=True):
         self.query_one("#remedies").display = bool(self._remedies())
         self._say("#trouble", status.trouble(table, self.names))
         prompt = self._say("#prompt", status.prompt(controls, self.names))
-        prompt.set_class(
-            table.view.seat in table.view.awaited and not (table.ending or table.paused), "yours"
-        )
+        awaited = table.view.seat in table.view.awaited and not (table.ending or table.paused)
+        prompt.set_class(awaited or table.rematch_by is not None, "yours")
         prompt.set_class(bool(controls.remark) or table.view.can_call, "urgent")
 
     def _say(self, selector: str, words: str) -> Static:

@@ -4,7 +4,7 @@ import { botLevels, languagePicker, nameField, segmented, submitting } from "./c
 import { h } from "./dom.js";
 import { _, dated, listed, ngettext } from "./i18n.js";
 import { changeSettings, send } from "./link.js";
-import { pastGames } from "./past.js";
+import { giveUpButton, pastGames } from "./past.js";
 import { avatar, cardImage, icon, iconButton } from "./pictures.js";
 import { pickRules, presetLabel } from "./rules.js";
 import { openDialog, state } from "./state.js";
@@ -46,7 +46,11 @@ function resume({ id, when }, names) {
   return h(
     "section.panel.resume",
     h("div", h("h2", _("You have an unfinished match")), h("p.quiet", `${listed(names)} · ${dated(when)}`)),
-    h("button.button.primary", { onclick: () => send("resume", { id }) }, icon("play"), _("Resume")),
+    h(
+      "div.buttons",
+      giveUpButton(id),
+      h("button.button.primary", { onclick: () => send("resume", { id }) }, icon("play"), _("Resume")),
+    ),
   );
 }
 

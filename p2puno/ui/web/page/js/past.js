@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { _, dated, ngettext } from "./i18n.js";
 import { send } from "./link.js";
 import { icon } from "./pictures.js";
-import { change, openDialog, state } from "./state.js";
+import { change, closeDialog, openDialog, state } from "./state.js";
 
 const PAGE = 5;
 let shown = PAGE;
@@ -47,9 +47,28 @@ function pastGame(match, names) {
       "span.buttons",
       match.resumable &&
         h("button.button.small", { onclick: () => send("resume", { id: match.id }) }, _("Resume")),
+      match.resumable && giveUpButton(match.id),
       transcriptButtons(match.id),
     ),
   );
+}
+
+export function giveUpButton(id) {
+  const confirm = () => {
+    send("give_up", { id });
+    closeDialog();
+  };
+  function givingUp() {
+    return {
+      title: _("Give up this match?"),
+      body: h("p", _("You won't be able to resume it. Its transcript stays in Past games.")),
+      actions: [
+        h("button.button", { onclick: confirm }, _("Give it up")),
+        h("button.button.primary", { onclick: closeDialog }, _("Keep it")),
+      ],
+    };
+  }
+  return h("button.button.small.plain", { onclick: () => openDialog(givingUp) }, _("Give up"));
 }
 
 export function transcriptButtons(id) {
