@@ -39,7 +39,7 @@ class Client:
     voucher: bytes | None
     address: Address
     commitment: bytes | None
-    """None from a proposal until the client sends a fresh one."""
+    """None from a draft until the client sends a fresh one."""
     agreed: bool = False
     seal: bytes | None = None
     owing: trio.CancelScope = field(default_factory=trio.CancelScope)
@@ -52,8 +52,15 @@ class Client:
 
 class Lobby:
     def __init__(
-        self, opener: bytes, rules: RulePairs, players: int | None, check: Check, on_end: Callable[[], None]
+        self,
+        key: bytes,
+        opener: bytes,
+        rules: RulePairs,
+        players: int | None,
+        check: Check,
+        on_end: Callable[[], None],
     ) -> None:
+        self._key = key
         self._opener = opener
         self._rules = rules
         self._revision = 0
@@ -131,7 +138,7 @@ class Lobby:
             if (
                 not keeper
                 or keeper.keeper is not None
-                or not verify(identity, signature, "keeper", link.identity)
+                or not verify(identity, signature, "keeper", self._key, link.identity)
             ):
                 link.post(encode(messages.Dismissed("no-keeper")))
                 return None
@@ -238,10 +245,10 @@ class Lobby:
             client.owe(True)
         self._proposed = Opening(PROTOCOL_VERSION, tuple(roster), self._rules)
         addresses, vouchers = tuple(c.address for c in clients), tuple(c.voucher for c in clients)
-        self._tell_all(messages.Proposal(self._proposed, addresses, vouchers))
+        self._tell_all(messages.Draft(self._proposed, addresses, vouchers))
 
     def _collect(self, client: Client, seal: bytes) -> None:
-        # A seal for an aborted proposal comes before its sender's fresh commitment, so before the next one.
+        # A seal for an aborted draft comes before its sender's fresh commitment, so before the next one.
         if not self._proposed:
             return
         roster = Roster(self._proposed)

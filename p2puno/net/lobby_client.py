@@ -68,7 +68,7 @@ class LobbyClient:
         self._door = door
         self._identity = identity
         self._names = deque([clean_name(name)], maxlen=limits.LOBBY_MESSAGES)
-        """The latest is last. A proposal may cross a rename, so any of them will do."""
+        """The latest is last. A draft may cross a rename, so any of them will do."""
         self._person = person
         self._keeper = keeper
         self._fresh_commitment = fresh_commitment
@@ -94,7 +94,8 @@ class LobbyClient:
             self._link.limit = limits.MAX_LOBBY_FRAME_BYTES
             self._commitment = self._fresh_commitment()
             keeper = self._keeper
-            voucher = (keeper.public, keeper.sign("keeper", self._identity.public)) if keeper else None
+            vouched = "keeper", self.access.key, self._identity.public
+            voucher = (keeper.public, keeper.sign(*vouched)) if keeper else None
             self._ask(
                 messages.Join(self._names[-1], self._person, voucher, self._commitment, self._door.port)
             )
@@ -177,7 +178,7 @@ class LobbyClient:
                     self._on_chat(speaker, line)
             case messages.Declined(what):
                 self._on_notice(self._why_declined(what))
-            case messages.Proposal():
+            case messages.Draft():
                 await self._seal(message)
             case messages.Aborted():
                 if not self._sealed:
@@ -208,16 +209,16 @@ class LobbyClient:
             "The table can't start yet. Ask whoever opened it."
         )
 
-    async def _seal(self, proposal: messages.Proposal) -> None:
-        opening = proposal.opening
-        if self._sealed or not self._as_shown(opening) or not _complete(proposal):
+    async def _seal(self, draft: messages.Draft) -> None:
+        opening = draft.opening
+        if self._sealed or not self._as_shown(opening) or not _complete(draft, self.access):
             raise _dishonest()
         seat = self.state.attendees.index(self.me)
         if not self._as_given(opening, seat):
             raise _dishonest()
         if problem := self._check(opening.rules, len(opening.roster)):
             raise problem
-        addresses = tuple(as_seen_from_here([each], self._link.host) for each in proposal.addresses)
+        addresses = tuple(as_seen_from_here([each], self._link.host) for each in draft.addresses)
         self._sealed = opening, seat, addresses
         await self._before_sealing(opening, seat, addresses)
         self._ask(messages.Sign(seal_opening(self._identity, opening, seat)))
@@ -254,13 +255,13 @@ class LobbyClient:
         return Started(opened, seat, self.access, addresses)
 
 
-def _complete(proposal: messages.Proposal) -> bool:
+def _complete(draft: messages.Draft, access: Access) -> bool:
     """It has an address for each seat, and every keeper has vouched for those that it keeps."""
-    roster = proposal.opening.roster
-    return len(proposal.addresses) == len(proposal.vouchers) == len(roster) and all(
+    roster = draft.opening.roster
+    return len(draft.addresses) == len(draft.vouchers) == len(roster) and all(
         entry.keeper is None
-        or verify(roster[entry.keeper].identity, voucher or b"", "keeper", entry.identity)
-        for entry, voucher in zip(roster, proposal.vouchers, strict=True)
+        or verify(roster[entry.keeper].identity, voucher or b"", "keeper", access.key, entry.identity)
+        for entry, voucher in zip(roster, draft.vouchers, strict=True)
     )
 
 

@@ -37,7 +37,7 @@ class LobbyHost:
             raise ValueError("players out of range")
         self._door = door
         self._over = trio.Event()
-        self._lobby = Lobby(identity.public, rules, players, check, self._over.set)
+        self._lobby = Lobby(access.key, identity.public, rules, players, check, self._over.set)
         self._service = Service(access, identity, "lobby", None, self._lobby.refuse, self._take)
 
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:

@@ -65,7 +65,7 @@ class Declined(Packed, frozen=True, tag="declined"):
     what: Literal["start", "remove", "say"]
 
 
-class Proposal(Packed, frozen=True, tag="proposal"):
+class Draft(Packed, frozen=True, tag="draft"):
     opening: Opening
     addresses: Annotated[tuple[Address, ...], Meta(max_length=MAX_SEATS)]
     vouchers: Annotated[tuple[Signature | None, ...], Meta(max_length=MAX_SEATS)]
@@ -121,7 +121,7 @@ class Commit(Packed, frozen=True, tag="commit"):
     commitment: Hash
 
 
-FromHost = LobbyState | Said | Declined | Proposal | Aborted | Begun | Dismissed
+FromHost = LobbyState | Said | Declined | Draft | Aborted | Begun | Dismissed
 Request = Rename | Agree | Start | Say | Remove | Sign | Commit
 
 read_from_host = Decoder[FromHost](FromHost)

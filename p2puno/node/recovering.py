@@ -49,8 +49,8 @@ async def fetch_opening(
         addresses = [*ticket.addresses[seat], *(address for door in sighted for address in door.addresses)]
         try:
             watching = await watch(site.door, identity, access, addresses, ticket.table)
-        except NoMatch:
-            denying.add(seat)
+        except Problem as problem:
+            (denying.add if isinstance(problem, NoMatch) else denying.discard)(seat)
             return None
         denying.discard(seat)
         with closing(watching.link), trio.fail_after(limits.HANDSHAKE_SECONDS):
@@ -59,7 +59,7 @@ async def fetch_opening(
     async def keep_asking(seat: int, scope: trio.CancelScope) -> None:
         nonlocal found
         while True:
-            with suppress(Problem, LinkClosed, Malformed, trio.TooSlowError):
+            with suppress(LinkClosed, Malformed, trio.TooSlowError):
                 if opened := await ask(seat):
                     found = opened
                     scope.cancel()

@@ -87,7 +87,7 @@ class Frames:
             Envelope(1, 1, 1, 0, 1, b"datagram", signature), lobby_messages.Say("hej"),
             lobby_messages.Join("Ala", True, (key, signature), key, 4000),
             lobby_messages.LobbyState((attendee,), RULES, 0, 2, False),
-            lobby_messages.Proposal(opening_of(2), there, (None, signature)),
+            lobby_messages.Draft(opening_of(2), there, (None, signature)),
         ]  # fmt: skip
         start, noise = handshake.PREAMBLE, bytes(range(48))
         self.seeds = [

@@ -49,7 +49,7 @@ class Liar:
 
     async def propose(self, opening):
         count = len(opening.roster)
-        await self.tell(messages.Proposal(opening, (Address("127.0.0.1", 9),) * count, (bytes(64),) * count))
+        await self.tell(messages.Draft(opening, (Address("127.0.0.1", 9),) * count, (bytes(64),) * count))
 
     async def show_and_propose(self, opening):
         """With a state to match, so that only the client's own knowledge can catch the lie."""

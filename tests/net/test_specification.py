@@ -1,19 +1,30 @@
 """A peer written from protocol/network.md, with none of our libraries for SPAKE2, Noise or msgpack."""
 
 import re
+import sys
+import unicodedata
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgpack
+import pytest
+import spake2
 import trio
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from nacl import bindings as sodium
 from nacl.signing import SigningKey, VerifyKey
+from noise.connection import Keypair, NoiseConnection
 
+from p2puno.ledger.records import encode
+from p2puno.net.addresses import Address
 from p2puno.net.lobby_client import Started
 from p2puno.net.lobby_host import LobbyHost
+from p2puno.net.plain import clean_chat
+from p2puno.net.relay import Presence, Relay
 from p2puno.net.words import WORDS
 from tests.net.lan import ACCESS, identity, until
 from tests.net.seats import RULES, Attending, Member
@@ -27,6 +38,30 @@ pack, unpack = msgpack.packb, msgpack.unpackb
 
 def test_the_page_states_the_number_of_codes():
     assert f"{len(WORDS)}² = {len(WORDS) ** 2:,} " in PAGE
+
+
+def stated(name, text=PAGE):
+    """The words of `name = ...`, with its indented lines."""
+    return re.search(rf"^{name} += (.*(?:\n +.*)*)", text, re.M)[1].split()
+
+
+def code_points(name):
+    ranges = [[int(end, 16) for end in word.split("-")] for word in stated(name)]
+    return {chr(point) for ends in ranges for point in range(ends[0], ends[-1] + 1)}
+
+
+def test_cleaning_follows_the_page_which_covers_what_unicode_hides():
+    spaces, hidden = code_points("white space"), code_points("hidden")
+    everything = list(map(chr, range(sys.maxunicode + 1)))
+    for character in (*spaces, *hidden):
+        assert clean_chat(f"a{character}{character}b") == ("a b" if character in spaces else "ab")
+    rest = "".join(c for c in everything if c not in spaces and c not in hidden)
+    for start in range(0, len(rest), 198):
+        assert clean_chat(line := f"a{rest[start : start + 198]}b") == line
+    assert [c for c in rest if c.isspace() or unicodedata.category(c) in ("Cc", "Cf", "Cs")] == [
+        "\u200c",
+        "\u200d",
+    ]
 
 
 def h(data):
@@ -72,6 +107,7 @@ class Stranger:
         theirs = await self.take(32)
         shared = times(x, sodium.crypto_core_ed25519_sub(theirs, times(w, N)))
         psk = h(h(code) + h(b"p2puno/1/dialler") + h(b"p2puno/1/door") + ours + theirs + shared)
+        self.w, self.psk = w, psk
         await self.shake(prologue, psk, b"\x00")
 
     async def by_key(self, stream):
@@ -137,7 +173,7 @@ async def test_it_joins_by_code_and_seals(lan, autojump_clock):
     assert await peer.expect("said") == [1, "hej"]
     await peer.send(pack(["agree", 0]))
     await peer.send(pack(["start"]))
-    opening, addresses, vouchers = await peer.expect("proposal")
+    opening, addresses, vouchers = await peer.expect("draft")
     assert (addresses, vouchers) == ([["192.0.2.1", 4000], ["192.0.2.50", 77]], [None, None])
     table = digest("opening", opening)
     await peer.send(pack(["sign", peer.sign("seal", table, 1, [0, 0, bytes(32), [0, 1]], table)]))
@@ -168,3 +204,43 @@ async def test_it_takes_a_seat_by_long_key_and_relays(lan, autojump_clock):
     *fields, signature = unpack(frame[1:])
     assert (frame[0], fields) == (1, [0, generation, 1, 2, 8, b"back"])
     VerifyKey(identity(0).public).verify(digest("envelope", table, *fields), signature)
+
+
+async def example(lan, monkeypatch):
+    """The door's bytes are p2puno's own, and the dialler's are this file's."""
+    start = NoiseConnection.start_handshake
+
+    def start_with_known_key(noise):
+        noise.set_keypair_from_private_bytes(Keypair.EPHEMERAL, b"f" * 32)
+        start(noise)
+
+    monkeypatch.setattr(NoiseConnection, "start_handshake", start_with_known_key)
+    monkeypatch.setattr(spake2, "SPAKE2_B", partial(spake2.SPAKE2_B, entropy_f=(67890).to_bytes))
+    door, peer, wire = await lan.door(0), Stranger(1), []
+    await lan.nursery.start(LobbyHost(door, ACCESS, identity(0), RULES).run)
+    lan.tap = lambda source, target, data: wire.append(data)
+    await peer.by_code(await lan.connect("192.0.2.50", door.address))
+    await peer.hello("lobby", None, None)
+    roster = SimpleNamespace(table=h(b"table"), identities=[identity(seat).public for seat in range(3)])
+    relay = Relay(roster, identity(1), 1, 5)
+    relay.announce([0], (Address("192.0.2.50", 77),))
+    relay.presences[2] = Presence(2, 8, 1, (), (), bytes(64))
+    return {
+        "w": peer.w,
+        "spakeA": wire[0][11:],
+        "spakeB": wire[1][9:],
+        "psk": peer.psk,
+        "noise₁": wire[2],
+        "noise₂": wire[3][1:],
+        "h": peer.hash,
+        "hello": pack(["hello", peer.public, peer.sign("link", "dialler", peer.hash), ["lobby", None, None]]),
+        "wire": wire[4],
+        "presence": encode(relay.presences[1]),
+        "envelope": encode(relay.wrap(2, b"hi")),
+    }
+
+
+@pytest.mark.filterwarnings("ignore:One of ephemeral keypairs is already set")
+async def test_the_example_is_what_goes_over_the_wire(lan, monkeypatch, autojump_clock):
+    values, text = await example(lan, monkeypatch), PAGE[PAGE.index("## Example") :]
+    assert {name: "".join(stated(name, text)) for name in values} == {k: v.hex() for k, v in values.items()}
