@@ -51,6 +51,8 @@ class Timekeeper(Generic[R]):
         # A peer that hears no majority may be the one who is cut off, so its clock stands still.
         if regrouping.enough(base, counted - absent, proven):
             patience.charge(owing, seconds)
+            if self._sealing.settled:
+                patience.credit(counted - owing, seconds)
         waiting_for = absent | patience.late(owing)
         paused = bool(waiting_for) and not regrouping.enough(base, counted - waiting_for, proven)
         undecided = () if paused else sorted(patience.undecided(waiting_for))

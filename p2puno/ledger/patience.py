@@ -8,6 +8,8 @@ from p2puno.ledger.messages import Status
 HEARTBEAT_SECONDS = 1.0
 ABSENT_SECONDS = 4.0
 NOTICEABLE_SECONDS = 3.0
+CREDIT_RATE = 0.25
+"""Below a third, so that even four liars who take turns at owing run up a debt."""
 
 
 class Patience:
@@ -43,6 +45,11 @@ class Patience:
     def charge(self, owing: Iterable[int], seconds: float) -> None:
         for seat in owing:
             self._debt_seconds[seat] = min(self._grace_seconds, self._debt_seconds[seat] + seconds)
+
+    def credit(self, seats: Iterable[int], seconds: float) -> None:
+        """These have done their part. Over a long wait for another, their small delays must not add up."""
+        for seat in seats:
+            self._debt_seconds[seat] = max(0.0, self._debt_seconds[seat] - CREDIT_RATE * seconds)
 
     def relax(self, seconds: float) -> None:
         """Nothing is owed. Debts fade rather than vanish, so that a regroup does not restart the clock."""

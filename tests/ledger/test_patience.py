@@ -177,7 +177,7 @@ def test_a_liar_who_keeps_one_member_signing_cannot_keep_it_from_answering():
 
 @pytest.mark.parametrize("seats", [3, 5])
 def test_a_liar_cannot_lead_one_member_away_on_regroups_that_the_rest_cannot_seal(seats):
-    """Seat 1 keeps every seal from seat 0, and each second asks it to regroup on the step that it is stuck at."""
+    """Seat 1 keeps every seal from seat 0, and each second asks it to regroup where it is stuck."""
     circle = Circle(seats)
     circle.passes = lambda sender, receiver, message: (
         (sender, receiver) != (1, 0) or isinstance(message, Note | Status)
@@ -244,3 +244,24 @@ def test_a_debt_does_not_outlast_the_table_at_which_it_was_run_up():
     circle.say(0, b"hi")
     circle.wait(GRACE_SECONDS - 2)
     assert circle.departures(0) == [(3, "goodbye")]
+
+
+def test_small_delays_do_not_add_up_over_a_long_wait_for_another():
+    """Seat 2 never pays, and seat 0's person never answers. After each regroup, seat 1's note is late."""
+    circle = Circle(3, asks=[0])
+    circle.say(0, b"ask 2")
+
+    def no_notes(*authors):
+        circle.passes = lambda _, to, sent: not (isinstance(sent, Note) and (to == 2 or sent.seat in authors))
+
+    for _ in range(GRACE_SECONDS):
+        circle.restart(2)
+        no_notes(1)
+        circle.wait(1)
+        circle.say(0, b"hi")
+        assert 1 not in circle[0].holdup.waiting_for
+        circle.wait(1)
+        no_notes()
+        circle.wait(16)
+    assert circle[0].chain.header.height > GRACE_SECONDS
+    assert circle[0].holdup == Holdup(waiting_for=(2,), undecided=(2,))

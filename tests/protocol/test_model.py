@@ -11,6 +11,10 @@ MODEL = Path(__file__).parents[2] / "protocol" / "model"
 ALWAYS_REACHED = {"regroup", "smaller table", "put out", "late closing", "dropped step"}
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 @pytest.fixture
 def search(program, tmp_path):
     """`search("SEATS=3 STEPS=2")` is the verifier's report on the model with those definitions."""
@@ -33,11 +37,11 @@ def search(program, tmp_path):
 @pytest.mark.parametrize(
     ("bounds", "also_reached"),
     [
-        ("SEATS=3 STEPS=2 RESTARTS=3 UNREDUCED", {"goodbye", "restart"}),
+        slow("SEATS=3 STEPS=2 RESTARTS=3 UNREDUCED", {"goodbye", "restart"}),
         ("SEATS=3 STEPS=3 RESTARTS=1 CHEATERS=1", {"goodbye", "restart", "cheater out"}),
-        ("SEATS=4 STEPS=3", {"goodbye"}),
-        ("SEATS=4 STEPS=3 CHEATERS=1 GOODBYES=1", {"goodbye", "cheater out"}),
-        ("SEATS=5 STEPS=3 GOODBYES=0", set()),
+        slow("SEATS=4 STEPS=3", {"goodbye"}),
+        slow("SEATS=4 STEPS=3 CHEATERS=1 GOODBYES=1", {"goodbye", "cheater out"}),
+        slow("SEATS=5 STEPS=3 GOODBYES=0", set()),
     ],
 )
 def test_every_property_holds_in_a_complete_search(search, bounds, also_reached):
@@ -52,16 +56,16 @@ def test_every_property_holds_in_a_complete_search(search, bounds, also_reached)
     ("switch", "bounds", "broken"),
     [
         ("NO_RULE_1A", "SEATS=2 STEPS=2", "agreed"),
-        ("NO_RULE_1A", "SEATS=2 STEPS=2", "unframed"),
-        ("NO_RULE_1B", "SEATS=2 STEPS=2", "agreed"),
-        ("NO_RULE_2", "SEATS=2 STEPS=2", "agreed"),
+        slow("NO_RULE_1A", "SEATS=2 STEPS=2", "unframed"),
+        slow("NO_RULE_1B", "SEATS=2 STEPS=2", "agreed"),
+        slow("NO_RULE_2", "SEATS=2 STEPS=2", "agreed"),
         ("NO_RULE_3", "SEATS=2 STEPS=2", "agreed"),
         ("NO_RULE_4A", "SEATS=2 STEPS=2 GOODBYES=0", "one_table"),
         ("NO_RULE_4B", "SEATS=5 STEPS=3 GOODBYES=0", "one_table"),
-        ("NO_FREES", "SEATS=5 STEPS=3 GOODBYES=2", "one_table"),
-        ("NO_RESTART_RULE", "SEATS=2 STEPS=2 RESTARTS=2", "agreed"),
-        ("EVEN_WITH_A_CHEATERS_SEAL", "SEATS=3 STEPS=2 CHEATERS=1", "one_table"),
-        ("TABLE_AS_RECORDED", "SEATS=3 STEPS=3", "agreed"),
+        slow("NO_FREES", "SEATS=5 STEPS=3 GOODBYES=2", "one_table"),
+        slow("NO_RESTART_RULE", "SEATS=2 STEPS=2 RESTARTS=2", "agreed"),
+        slow("EVEN_WITH_A_CHEATERS_SEAL", "SEATS=3 STEPS=2 CHEATERS=1", "one_table"),
+        slow("TABLE_AS_RECORDED", "SEATS=3 STEPS=3", "agreed"),
     ],
 )
 def test_each_rule_and_assumption_is_needed(search, switch, bounds, broken):

@@ -152,7 +152,8 @@ def _faults(rng, theme, seats, grace):
     first = rng.choice(("note", "seal", "seal")), rng.randint(1, step * rng.choice((8, 16, 24)))
     faults = []
     if theme == "turncoat":
-        faults.append(Fault("split", *first, 5 * grace))
+        kind, cue = ("last_word", "note") if seats < 5 or first[1] % 4 == 0 else ("split", first[0])
+        faults.append(Fault(kind, cue, first[1], 5 * grace))
     elif theme == "two_faces":
         faults.append(Fault("lie", *first, float("inf"), "seal_anything"))
         faults.append(Fault("hinge", "seal", rng.randint(1, step), 4 * grace))

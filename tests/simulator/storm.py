@@ -14,8 +14,10 @@ class Storm:
         self._faults = list(world.plan.faults)
         self._calm_at = 0.0
         self._side = set()
-        self.over = False
-        self._arm(20)
+        self.over = not self._faults
+        self._cue = None
+        if self._faults:
+            self._arm(20)
 
     def _arm(self, patience_seconds):
         if not self._faults:
@@ -40,7 +42,7 @@ class Storm:
         playing = [machine for machine in world.running if not machine.ending]
         if playing:
             victim = sender if sender and self._rng.random() < 0.7 else self._rng.choice(playing)
-            if fault.kind == "turncoat":
+            if fault.kind in ("turncoat", "last_word"):
                 victim = sender or victim
             world.reach(fault.kind, victim.seat)
             if fault.lie:
@@ -87,6 +89,11 @@ class Storm:
         honest = [machine.seat for machine in self._world.machines if machine.honest]
         self._side = side = set(self._rng.sample(honest, len(honest) // 2))
         self._cut([(a, b) for a in honest for b in honest if (a in side) != (b in side)], seconds)
+
+    def _last_word(self, victim, seconds):
+        """Its note gets out but not its seal, so the step can be final for this seat alone."""
+        self._side = {victim.seat}
+        self._world.later(0, lambda: self._mute(victim, seconds))
 
     def _isolate(self, victim, seconds):
         self._part({victim.seat}, seconds)

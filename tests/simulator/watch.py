@@ -24,7 +24,7 @@ class Watch:
         self.goodbyes = [set() for _ in range(world.plan.seats)]
         """Those that each seat has been seen to hold."""
         self.apart_seconds = Counter()
-        """For each (seat, other): how long that seat has been down, or without a two-way link to the other."""
+        """For each (seat, other): how long that seat has been down, or cut off from the other either way."""
         self.forked = False
         self._histories = {seat: [opened.tip] for seat in range(world.plan.seats)}
         self._synced = dict.fromkeys(self._histories, 1)

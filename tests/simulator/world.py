@@ -176,8 +176,8 @@ class World:
         running = self.running
         self._tick(min([self.now + 1, *(machine.wake_at for machine in running)]))
         tick = heapq.heappop(self._ticks)
-        seconds, self.now = tick * TICK_SECONDS - self.now, tick * TICK_SECONDS
-        self._count_time_apart(seconds)
+        self._count_time_apart(tick * TICK_SECONDS - self.now)
+        self.now = tick * TICK_SECONDS
         for action in self._actions.pop(tick, ()):
             action()
         machines = self.machines

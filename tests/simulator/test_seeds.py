@@ -1,0 +1,105 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from p2puno.engine.rules import Rules
+from tests.simulator.plan import CUTS, LIES, REAL_EVERY, make_plan
+from tests.simulator.stand_ins import stand_ins
+from tests.simulator.world import World, simulate
+
+ROOT = Path(__file__).parents[2]
+CHUNK = 17
+USUAL_SEEDS, ALL_SEEDS = 6 * CHUNK, 24 * CHUNK
+DEPARTURES = {
+    *(f"departure in {stage}" for stage in ("a shuffle", "a draw", "scoring", "a rebuild")),
+    "several go at once",
+}
+SITUATIONS = {
+    *DEPARTURES,
+    *CUTS,
+    *LIES,
+    *(f"crash at {point}" for point in ("keep", "append", "sync", "send")),
+    *(f"out: {why}" for why in ("silent", "goodbye", "voted", "cheated")),
+    *("FalseNote", "TwoNotes", "TwoSeals", "a liar splits the table"),
+    *("loss", "reordering", "duplicate", "blackout", "torn record", "answered late"),
+    *("Defend", "HandOver", "colliding jump-in", "move dropped", "reshuffle"),
+    "paused: half of the members are gone",
+}
+
+
+def reached_by(seed):
+    try:
+        return +simulate(seed)
+    except Exception as error:
+        error.add_note(f"Replay it with: python -m tests.simulator --seed {seed}")
+        raise
+
+
+def missed(wanted, seeds):
+    wanted = set(wanted)
+    for seed in seeds:
+        if not (wanted := wanted - reached_by(seed).keys()):
+            break
+    return wanted
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        pytest.param(first, marks=() if first < USUAL_SEEDS else pytest.mark.slow)
+        for first in range(0, ALL_SEEDS, CHUNK)
+    ],
+)
+def test_the_promises_hold(first):
+    seeds = range(first, first + CHUNK)
+    reached = sum(map(reached_by, seeds), Counter())
+    assert reached["real"] == sum(seed % REAL_EVERY == 0 for seed in seeds)
+    assert reached["ending: finished"] > CHUNK
+
+
+def test_players_go_in_the_middle_of_everything():
+    assert not missed(DEPARTURES, (seed for seed in range(ALL_SEEDS) if make_plan(seed).theme == "exodus"))
+
+
+@pytest.mark.slow
+def test_the_seeds_reach_every_fault_and_every_lie():
+    assert not missed(SITUATIONS, (seed for seed in range(2 * ALL_SEEDS) if not make_plan(seed).real))
+
+
+def test_a_seed_replays_to_the_byte_in_another_process():
+    seed, lines = 20, []
+    simulate(seed, lines.append, messages=True)
+    replayed = subprocess.run(
+        [sys.executable, "-m", "tests.simulator", "--seed", str(seed), "--messages"],
+        cwd=ROOT,
+        env=os.environ | {"PYTHONHASHSEED": "1"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert replayed.stdout.splitlines() == [*lines, "All promises were kept."]
+    assert len(lines) > 500
+
+
+@pytest.mark.parametrize("stride", [23, pytest.param(1, marks=pytest.mark.slow)])
+def test_a_crash_after_any_write_or_send_costs_no_seat(stride):
+    plan = replace(make_plan(1), seats=3, faults=(), rules=Rules(rounds=1, hand_size=1))
+    plan = replace(plan, answer_seconds=(None,) * 3, liars=frozenset(), loss=0, delay_ticks=1, lingers=True)
+    points = Counter()
+    for skip in range(0, 10_000, stride):
+        with stand_ins(plan):
+            world = World(plan)
+            world.machines[1].crash_at("any", 0.5, skip)
+            world.run()
+        crashes = [what for what in world.reached if what.startswith("crash at")]
+        if not crashes:
+            break
+        points.update(crashes)
+        assert world.watch.highest.closed and world.watch.highest.members == (0, 1, 2)
+    assert points.total() > 50 / stride
+    assert len(points) == 4 or stride > 1
