@@ -8,7 +8,7 @@ from p2puno.cli.flags import at_flag, code_flag, peer_flags, players_flag, rules
 
 if TYPE_CHECKING:
     from p2puno.engine.rules import Rules
-    from p2puno.node.commands import Command
+    from p2puno.node.commands import SetOut
 
 table_flags = stacked(
     click.option(
@@ -20,7 +20,7 @@ table_flags = stacked(
 )
 
 
-def _launch(first: "Command | None", **flags: Any) -> None:
+def _launch(first: "SetOut | None", **flags: Any) -> None:
     import logging
 
     from p2puno.cli.launch import launch

@@ -149,7 +149,7 @@ class StdioPlay:
     async def _queue(self, lines: list[Order | BadLine]) -> None:
         # All are counted first, so that the node can't stop between two lines that came together.
         self._unanswered += len(lines)
-        self._leaving |= any(isinstance(line, Order) and self._leaves(line) for line in lines)
+        self._leaving |= Order(Move("leave"), None) in lines
         self._changes.notify()
         for line in lines:
             await self._send.send(line)
@@ -158,9 +158,6 @@ class StdioPlay:
         self._leaving = True
         self._changes.notify()
         self._send.close()
-
-    def _leaves(self, order: Order) -> bool:
-        return order.move.move == "leave" and not self._stale(order)
 
     def _stale(self, order: Order) -> bool:
         return order.id is not None and order.id != (self._at[0].moment.turn_id if self._at else None)

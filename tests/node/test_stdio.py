@@ -1,8 +1,11 @@
 """What a program sees through --stdio, as docs/node.md tells it."""
 
+import random
+
+import pytest
 import trio
 
-from p2puno import audit_file, read_events
+from p2puno import Rules, audit_file, read_events
 from tests.node.programs import PUBLIC, as_json, public
 
 COLORS = ("red", "green", "blue", "yellow")
@@ -256,3 +259,37 @@ async def test_a_paused_match_is_given_up_and_resumed(room):
         assert await after.next("seated") == {"event": "seated", "seat": seat}
         assert await after.next("hand") == before.all("hand")[-1]
     await finish(*again)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+async def test_hasty_programs_collide_and_each_line_is_still_answered_in_order(room, seed):
+    rules = Rules(
+        rounds=3, hand_size=4, challenge=True, stacking="any", seven_zero=True, jump_in=True,
+        force_play=seed == 1, draw_until_playable=seed == 2,
+    )  # fmt: skip
+    host = await room.host(3, rules)
+    seats = [host, room.join(host), room.join(host)]
+
+    async def hasty(program, rng):
+        sent = []
+        while (event := await program.next("turn", "chance", "match_end"))["event"] != "match_end":
+            move = rng.choice([move for move in event["legal"] if move["move"] == "play"] or event["legal"])
+            noise = rng.sample([{"move": "uno"}, {"move": "catch", "target": rng.randrange(3)}, {}], 2)
+            program.write(*noise, move | {"id": event.get("id")})
+            sent += [*noise, move]
+        await program.ended()
+        answers = program.all("accepted", "refused")
+        # Lines that were written as the match ended may never have been read.
+        assert len(sent) - 6 <= len(answers) <= len(sent)
+        for line, answer in zip(sent, answers, strict=False):
+            assert answer.get("move", line) == line
+            assert (answer.get("code") == "bad_line") == (line == {})
+        made = [answer["move"]["card"] for answer in answers if "card" in answer.get("move", {})]
+        seat = program.all("seated")[0]["seat"]
+        assert made == [event["card"] for event in program.all("play") if event["seat"] == seat]
+
+    async with trio.open_nursery() as nursery:
+        for number, program in enumerate(seats):
+            nursery.start_soon(hasty, program, random.Random(10 * seed + number))
+    await finish(*seats)
