@@ -1,6 +1,6 @@
 """`python -m tests.e2e.crashing MOMENT node ...`: p2puno, which gets `kill -9` just before or after a write.
 
-These moments are too short to hit from outside.
+These moments are too short to hit from outside. At one more, `cut-off`, it only loses its link to the lobby.
 """
 
 import os
@@ -10,6 +10,8 @@ import time
 
 from p2puno.cli import main
 from p2puno.ledger.records import Closing, Sealed
+from p2puno.net.lobby_client import LobbyClient
+from p2puno.net.refusals import Unreachable
 from p2puno.node.store import MatchStore
 
 SENDING_SECONDS = 0.3
@@ -45,6 +47,13 @@ def crash_at(moment):
     setattr(MatchStore, method, crashing)
 
 
+def lose_the_last_seals(client, seals):
+    raise Unreachable("The lobby is gone.")
+
+
 if __name__ == "__main__":
-    crash_at(sys.argv.pop(1))
+    if (moment := sys.argv.pop(1)) == "cut-off":
+        LobbyClient._begin = lose_the_last_seals
+    else:
+        crash_at(moment)
     main()

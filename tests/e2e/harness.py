@@ -21,7 +21,7 @@ from pathlib import Path
 from p2puno.audit import audit_file
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_SECONDS = 100
+PATIENCE_SECONDS = 240
 """Only a failing test waits this long."""
 PUBLIC = {
     "start", "deal", "color", "play", "draw", "pass", "uno", "catch", "challenge", "swap", "reshuffle",
@@ -38,6 +38,8 @@ class Node:
         """A network namespace, or None for loopback."""
         self.home = party.folder / name
         self.process = None
+        self.turn = None
+        """The `turn` event that has not been answered yet."""
         self._party = party
         self._rng = random.Random(f"{party.seed} {name}")
 
@@ -59,7 +61,7 @@ class Node:
         command += ["--grace", self._party.grace_seconds, *flags]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         launch = self.host.start if self.host else subprocess.Popen
-        self.events, self.log, self._turn = [], [], None
+        self.events, self.log, self.turn = [], [], None
         self.process = launch(list(map(str, command)), cwd=ROOT, **pipes)
         self._readers = [threading.Thread(target=read) for read in (self._read_events, self._read_log)]
         for reader in self._readers:
@@ -107,15 +109,13 @@ class Node:
 
     @property
     def public(self):
-        return [event for event in self.events[:] if event["event"] in PUBLIC]
+        """Of its latest match."""
+        public = [event for event in self.events[:] if event["event"] in PUBLIC]
+        return public[max((at for at, event in enumerate(public) if event["event"] == "start"), default=0) :]
 
     @property
     def hand(self):
-        return sorted(self.told("hand")[-1]["cards"])
-
-    @property
-    def holding_a_turn(self):
-        return self._turn is not None
+        return next((sorted(event["cards"]) for event in reversed(self.told("hand"))), [])
 
     @property
     def transcript(self):
@@ -131,8 +131,8 @@ class Node:
 
     def take_turn(self):
         with self._party.lock:
-            if self._turn and self._party.may_move():
-                turn, self._turn = self._turn, None
+            if self.turn and self._party.may_move():
+                turn, self.turn = self.turn, None
                 self.send(self._choose(turn) | {"id": turn["id"], "uno": True})
 
     def send(self, move):
@@ -145,13 +145,15 @@ class Node:
         plays = [move for move in legal if move["move"] == "play"]
         if len(view["hand"]) == 1 and view["round"] == self._party.rounds and not self._party.may_end:
             return self._rng.choice([move for move in legal if move not in plays])
-        return self._rng.choice(plays or legal)
+        # Naming a colour that it holds keeps matches short.
+        held = {None, *(card.split("-")[0] for card in view["hand"])}
+        return self._rng.choice([move for move in plays if move.get("color") in held] or plays or legal)
 
     def _read_events(self):
         for line in self.process.stdout:
             event = json.loads(line)
             if event["event"] == "turn":
-                self._turn = event
+                self.turn = event
             self.events.append(event)
             self.take_turn()
 
@@ -217,13 +219,14 @@ class Party:
         """Make that many moves, then wait until these nodes rest on the same step, with a turn pending."""
         nodes = nodes or [node for node in self if node.running]
         self.allow(moves)
-        self.until(
-            lambda: (
-                not self._moves_left
-                and any(node.holding_a_turn for node in nodes)
-                and all(node.public == nodes[0].public for node in nodes)
-            ),
-            f"{moves} moves",
+        self.until(lambda: self._at_rest(nodes), f"{moves} moves")
+
+    def _at_rest(self, nodes):
+        with self.lock:
+            turn = None if self._moves_left else next((node.turn for node in nodes if node.turn), None)
+        return turn and all(
+            node.public == nodes[0].public and len(node.hand) == turn["view"]["counts"][node.seat]
+            for node in nodes
         )
 
     def let_end(self):

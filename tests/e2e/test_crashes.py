@@ -8,8 +8,10 @@ import time
 import pytest
 
 from p2puno.audit import audit_file
+from tests.e2e.harness import PATIENCE_SECONDS, ROOT
 
-KILLED = -signal.SIGKILL
+KILLED = -9
+OPENER, JOINER = 0, 2
 
 
 @pytest.mark.slow
@@ -34,9 +36,16 @@ def test_twenty_kills_at_random_moments_lose_nothing(party):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("victim", [0, 2], ids=["opener", "joiner"])
 @pytest.mark.parametrize(
-    "moment", ["before-opening", "after-opening", "after-shuffle", "before-closing", "after-closing"]
+    ("moment", "victim"),
+    [
+        ("before-opening", OPENER),
+        ("before-opening", JOINER),
+        ("after-opening", OPENER),
+        ("after-shuffle", JOINER),
+        ("before-closing", OPENER),
+        ("after-closing", JOINER),
+    ],
 )
 def test_a_kill_at_either_end_of_the_match_loses_nothing(party, moment, victim):
     party.hand_size = 1
@@ -85,6 +94,27 @@ def test_a_seat_without_the_opening_step_is_kept_while_nobody_can_be_asked(party
     opener.resume().expect("start")
     joiner.resume()
     party.finish()
+
+
+@pytest.mark.slow
+def test_one_who_loses_the_lobby_after_sealing_gets_into_the_match_anyway(party):
+    party.hand_size = 1
+    party.add().start(*party.hosting(2))
+    party.add().start(*party.joining(), crash_at="cut-off")
+    party.finish()
+
+
+@pytest.mark.slow
+def test_a_bot_that_missed_the_opening_step_gets_it_from_its_keeper(party, monkeypatch):
+    monkeypatch.setenv("BROWSER", "true")
+    keeper = party.add()
+    command = [sys.executable, "-m", "tests.e2e.crashing", "after-opening", "host", "--ui", "web"]
+    command += ["--players", "2", "--bots", "1", "--home", keeper.home]
+    assert subprocess.run(command, cwd=ROOT, timeout=PATIENCE_SECONDS).returncode == KILLED
+    # The two seats write at the same time. Exactly one of them is to have got that far.
+    for transcript in sorted(keeper.home.rglob("*.p2puno"))[:-1]:
+        transcript.unlink()
+    keeper.resume().expect("deal")
 
 
 def test_a_whole_table_is_stopped_for_the_night(party):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from base64 import b64decode
 
 import pytest
@@ -64,34 +65,41 @@ def test_three_finish_the_round_when_the_opener_is_killed_for_good(party):
     assert set(pile) == {*old_pile, *cards_in(before, before.game.hands[0], [secrets[0]])}
     assert [card for card in pile if card in old_pile] != old_pile
 
-    # One who comes back to a table that has gone can only wait, and is not kept from giving up.
-    assert opener.resume("--abandon-after", 1).exit_status() == 3
-
 
 @pytest.mark.slow
-def test_one_who_was_killed_for_too_long_learns_on_resuming_that_they_are_out(party):
+@pytest.mark.parametrize("asleep", [False, True], ids=["killed", "asleep"])
+def test_one_who_was_away_for_too_long_learns_on_coming_back_that_they_are_out(party, asleep):
     party.grace_seconds = 10
     party.seat(3)
     late = party[2]
     seat = late.seat
-    late.kill()
+    late.process.send_signal(signal.SIGSTOP) if asleep else late.kill()
     party[0].expect("leave", seat=seat, why="silent")
-    party.play(2)
-    late.resume().expect("leave", seat=seat, why="silent")
+    party.play(2, party[:2])
+    late.process.send_signal(signal.SIGCONT) if asleep else late.resume()
+    late.expect("leave", seat=seat, why="silent")
     assert late.exit_status() == 3 and not late.resumable
     party.finish(party[:2])
 
 
 @pytest.mark.slow
 def test_a_paused_match_is_given_up_and_can_still_be_resumed(party):
-    party.grace_seconds = 1
-    party.add().start(*party.hosting(2), "--abandon-after", 1)
-    party.add().start(*party.joining()).expect("deal")
+    party.seat(2)
     party.play(2)
-    party[1].kill()
-    party[0].expect("waiting", seats=[1], paused=True)
+    for node in party:
+        node.kill()
+    party[0].resume("--grace", 1, "--abandon-after", 2).expect("waiting", seats=[1], paused=True)
     assert party[0].exit_status() == 3
     assert party[0].resumable and "--resume" in party[0].log[-1]
     for node in party:
         node.resume()
     assert party.finish().departures == ()
+
+
+@pytest.mark.slow
+def test_a_goodbye_at_a_table_of_two_is_seen_through_by_both(party):
+    party.seat(2)
+    party[1].send({"move": "leave"})
+    report = party.finish(party[:1])
+    assert (report.winner, [(d.seat, d.why) for d in report.departures]) == (0, [(1, "goodbye")])
+    assert party[1].exit_status() == 0 and party[1].told("leave", seat=1) and not party[1].resumable

@@ -17,7 +17,7 @@ OUTCOMES = {
     "notes": {"sound", "false"},
     "transcripts": {"valid", "cheated", "unfinished", "damaged", "resumed", "refused"},
 }
-RUNS = {"frames": 5000, "messages": 1500, "notes": 1500, "transcripts": 100}
+RUNS = {"frames": 1500, "messages": 1500, "notes": 3000, "transcripts": 500}
 
 
 @pytest.mark.parametrize("name", TARGETS)

@@ -28,6 +28,7 @@ class Transcripts:
         self._store = MatchStore(home, "fuzzed")
         self._store.transcript.parent.mkdir()
         evidence = [script.two_notes(1), script.two_seals(1), script.false_note(1, b"junk")]
+        self._evidence = list(map(encode, evidence))
         self.seeds = [
             bytes([EDITED, 0]) + self._original,
             bytes([RESUMED, 0]) + self._original,
@@ -45,7 +46,7 @@ class Transcripts:
             except Problem:  # an opening that is well sealed, with rules or a version that we don't know
                 return "unknown"
         verdict = self._audit(data)
-        assert verdict != "cheated", "an edit framed a player"
+        assert verdict != "cheated" or any(real in data for real in self._evidence), "an edit framed a player"
         assert (verdict == "valid") == (data == self._original)
         return verdict
 
