@@ -13,7 +13,7 @@ from tests.cli.processes import COMMAND, TINY
 EVERY_OPTION = (
     "scoring=low blanks=wild symbol_match=false draw2_skips=true uno_penalty=4 turn_seconds=30 "
     "challenge=true stacking=any seven_zero=true jump_in=true draw_until_playable=true force_play=true "
-    "teams=true rounds=1"
+    "teams=true rounds=1 hand_size=2"  # each forced draw is a proof as long as a shuffle's
 )
 
 
