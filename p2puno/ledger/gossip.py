@@ -57,6 +57,12 @@ class Gossip(Generic[R]):
         self._answered_at.pop(seat, None)
         self._outbox.send([seat], self.status())
 
+    def see_off(self, seat: int, now: float) -> None:
+        """That seat has departed. Tell it unasked, as this peer may have finished before its next status."""
+        if status := self._patience.statuses.get(seat):
+            self._answered_at.pop(seat, None)
+            self.answer(seat, status, now)
+
     def announce(self, now: float, out: bool) -> None:
         """A heartbeat, when one is due or there is news."""
         patience, tip, goodbye = self._patience, self._history.tip, self._regrouping.promise.goodbye

@@ -222,5 +222,7 @@ class Ledger(Generic[R]):
             elif isinstance(step, Regroup) and step.departures:
                 # What the rest owed is void, and may have been a seal that rule 4 forbade them.
                 self.patience.paid(())
+                for departure in step.departures:
+                    self._gossip.see_off(departure.seat, now)
             self._sealing.begin(now)
             self._inbox.bring_back()

@@ -60,7 +60,7 @@ class Regrouping(Generic[R]):
         counted = [seat for seat in base.members if seat not in uncounted]
         return majority(members, counted) and self.promise.permits(members, base.header.epoch, uncounted)
 
-    def may_seal(self, step: Regroup, sender: int, now: float) -> Chain[R] | None:
+    def may_seal(self, step: Regroup, sender: int, sealers: Collection[int], now: float) -> Chain[R] | None:
         """The chain that the regroup builds on, if this peer's own rules let it seal."""
         header = step.header
         base = self._history.chain_at(header.parent)
@@ -75,10 +75,12 @@ class Regrouping(Generic[R]):
         known = self._grounds.proven(base)
         counted = [seat for seat in base.members if seat not in proven]
         willing = self._patience.given_up(counted) | self._patience.votes | self._patience.unwanted(counted)
+        # A liar can hide its wish from this peer, but not its seal.
+        backed = majority(set(sealers).intersection(header.members), counted)
         acceptable = (
             self.enough(base, header.members, proven)
             and known.keys().isdisjoint(header.members)
-            and unproven <= willing | known.keys()  # rule 5
+            and (backed or unproven <= willing | known.keys())  # rule 5
         )
         return base if acceptable else None
 

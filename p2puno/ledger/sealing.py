@@ -104,16 +104,19 @@ class Sealing(Generic[R]):
         return link
 
     def _join_regroup(self, now: float) -> None:
+        may_seal = self._regrouping.may_seal
         for sender, proposal in sorted(self._proposals.items(), key=lambda item: -item[1].step.header.epoch):
-            step = proposal.step
-            base = self._regrouping.may_seal(step, sender, now) if self._inbox.trusts(sender, now) else None
+            step, claimed = proposal.step, [seat for seat, _ in proposal.seals]
+            base = may_seal(step, sender, claimed, now) if self._inbox.trusts(sender, now) else None
             if base is None:
                 continue
             del self._proposals[sender]
-            seals = _seals_of(proposal)
-            proposer = base.proposer(step.header.epoch)
+            seals = [seal for seal in _seals_of(proposal) if base.roster.signed(seal)]
+            sealers = [seal.seat for seal in seals]
             try:
-                if not any(seal.seat == proposer and base.roster.signed(seal) for seal in seals):
+                if base.proposer(step.header.epoch) not in sealers or not may_seal(
+                    step, sender, sealers, now
+                ):
                     raise Broken("seal")
                 chain = base.after(step)
             except (Broken, Faults):

@@ -109,6 +109,16 @@ def test_a_goodbye_needs_no_grace_time_and_no_majority_of_the_old_table():
     assert (circle[1].ending, circle[1].acknowledged) == ("left", True)
 
 
+def test_the_leaver_is_sent_the_regroup_without_asking():
+    """The last member may have closed the match and gone before the leaver's next status."""
+    circle = Circle(2)
+    circle.say(0, b"hi")
+    circle[1].leave()
+    circle.passes = lambda sender, _, message: sender == 0 or not isinstance(message, Status)
+    circle.wait(1)
+    assert circle.departures(1) == [(1, "goodbye")]
+
+
 def test_a_goodbye_from_long_ago_is_ignored():
     circle = Circle(3)
     circle.say(0, b"hi")

@@ -265,3 +265,25 @@ def test_small_delays_do_not_add_up_over_a_long_wait_for_another():
         circle.wait(16)
     assert circle[0].chain.header.height > GRACE_SECONDS
     assert circle[0].holdup == Holdup(waiting_for=(2,), undecided=(2,))
+
+
+def test_a_seat_that_proposes_every_second_does_not_keep_a_member_from_proposing():
+    circle = Circle(3, live=[0])
+    for _ in range(10):
+        epoch = circle[0].status().epoch
+        circle.tell(0, 2, circle.status())
+        circle.tell(0, 1, circle.status(), circle.proposal(regroup(circle.start, epoch + 1 + -epoch % 3)))
+        circle.wait(1)
+    assert 0 in {proposal.step.header.epoch % 3 for proposal in circle.sent_by(0, Proposal)}
+
+
+def test_a_proposers_rest_grows_even_if_it_lets_no_regroup_become_final():
+    circle = Circle(3, live=[0])
+    for epoch in range(1, 3 * 40, 3):
+        step = regroup(circle[0].history.best(0), epoch)
+        circle.tell(0, 1, circle.proposal(step))
+        sealed = [proposal.step for proposal in circle.sent_by(0, Proposal)]
+        circle.tell(0, 2, *map(circle.sealed, sealed[-2:-1]))  # Too late, by rule 3.
+        circle.wait(1)
+    assert circle.records[0] == []
+    assert 3 < len(sealed) < 10

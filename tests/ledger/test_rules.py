@@ -164,6 +164,17 @@ def test_rule_5_because_a_strict_majority_would(five):
     assert five.has_sealed(0, step)
 
 
+def test_rule_5_because_a_strict_majority_has_sealed_it(five):
+    step = regroup(five.start, 1, 4)
+    two = five.proposal(step, 1, 2)
+    five.tell(0, 1, two)
+    five.tell(0, 2, replace(two, seals=(*two.seals, (3, bytes(64)))))
+    five.tell(0, 4, five.proposal(step, 1, 2, 2, 4))
+    assert not five.has_sealed(0, step)
+    five.tell(0, 3, five.proposal(step, 1, 2, 3))
+    assert five.has_sealed(0, step)
+
+
 def test_rule_5_for_a_goodbye_or_evidence_that_holds(five):
     framed = Departure(4, "cheated", FalseNote(five.note(4, five.start, b"hi")))
     caught = Departure(4, "cheated", FalseNote(five.note(4, five.start, b"false")))
