@@ -22,7 +22,7 @@ from p2puno.node.screens import (
     TableScreen,
 )
 from p2puno.text.untrusted import MAX_NAME_CHARACTERS
-from p2puno.ui.prompts import table_prompt
+from p2puno.ui.prompts import match_headline, table_prompt, why_no_draw
 
 Json = dict[str, Any]
 
@@ -138,11 +138,12 @@ def _table(table: TableScreen) -> Json:
         "teams": _teams(table),
         "qr": {seat.id: _qr_code(seat.url) for seat in table.lent},
         "prompt": table_prompt(table, names),
+        "no_draw": why_no_draw(view),
         "moves": [text.move_text(move, view) for move in view.legal],
         "blocked": {face: text.blocked_text(code, view) for face, code in table.blocked.items()},
         "events": [text.event_text(event, names, view.seat) for event in table.events],
         "round_result": table.round_result and text.event_text(table.round_result, names, view.seat),
-        "match_result": table.match_result and text.event_text(table.match_result, names, view.seat),
+        "match_result": table.match_result and match_headline(table, table.match_result, names),
         "worth": [sum(points(face, view.rules) for face in hand) for hand in shown],
         "departures": [
             player.left and text.departure_text(name, player.left)

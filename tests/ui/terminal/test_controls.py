@@ -57,6 +57,12 @@ def test_uno_pressed_while_the_play_is_on_its_way_follows_it():
     assert [one.move for one in sent] == [Move("play", "red-1"), Move("uno")]
 
 
+def test_a_draw_that_the_rules_forbid_says_why():
+    controls, sent = controls_for(match(["red-7", "blue-1"], rules=Rules(force_play=True)))
+    controls.draw()
+    assert not sent and "you must play it" in controls.remark
+
+
 def test_drawing_disarms_uno():
     plain = match(["blue-1", "blue-2"])
     controls, _sent = controls_for(plain)

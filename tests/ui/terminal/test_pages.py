@@ -58,8 +58,8 @@ async def test_past_games_resume_and_say_when_a_transcript_is_gone():
         assert f"{SHOWN} 30" in person.text and "won by Bartek" in person.text
         await person.press("a")
         await person.until(lambda: "The transcript of this match is gone." in person.text)
-        await person.press("escape", "r")
-        assert person.commands() == [commands.Resume("new")]
+        await person.press("escape", "g", "enter", "g", "2", "r")
+        assert person.commands() == [commands.GiveUp("new"), commands.Resume("new")]
 
 
 @on_asyncio

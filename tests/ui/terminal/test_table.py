@@ -129,6 +129,16 @@ async def test_results_lead_to_the_next_round_or_a_rematch():
 
 
 @on_asyncio
+async def test_partners_win_together_and_a_rematch_is_announced():
+    plain = match(["red-7"], players=4, rules=Rules(target=1, teams=True))
+    plain.move(0, Move("play", "red-7"))
+    async with looking_at(table(plain, 2, rematch_by=1)) as person:
+        assert f"{NAMES[0]} and {NAMES[2]} win the match!" in person.text
+        assert person.text.count(f"★ +{plain.events[-2].points}") == 2
+        assert "Bartek wants a rematch" in person.text
+
+
+@on_asyncio
 async def test_missing_and_idle_players():
     place = table(match(many(60), players=10))
     away = with_player(place, 1, absent_seconds=12)
@@ -139,7 +149,12 @@ async def test_missing_and_idle_players():
         await person.press("w")
         await person.click("go on without them")
         assert person.commands() == [GoOn(without_them=False), GoOn(without_them=True)]
+        await person.show(replace(away, given_up=(1,)))
+        assert "agree to go on without: Bartek" in person.text
+        await person.show(with_player(place, 0, votes=(1,)))
+        assert "Make your move to stay." in person.text
         await person.show(replace(away, paused=True, waiting_for=(1,)))
+        assert "Your turn" not in person.text
         assert "Paused: too few are here to go on. Waiting for: Bartek." in person.prose
         await person.show(table(match(players=10, turn=2), votable=(2,)))
         await person.press("v", "1")

@@ -7,7 +7,13 @@ from contextlib import contextmanager, suppress
 
 from playwright.sync_api import TimeoutError as MissedClick
 
-CORNER = {"x": 12, "y": 22}
+SHOWING = """(card) => {
+    const { x, y, width, height } = card.getBoundingClientRect();
+    const across = Array.from({ length: width }, (_, dx) => dx);
+    const seen = across.filter((dx) => card.contains(document.elementFromPoint(x + dx, y + height / 5)));
+    return [x + (seen[seen.length >> 1] ?? 0), y + height / 5];
+}"""
+"""The middle of what the neighbours of a tilted card leave uncovered."""
 CLICK_MS = 3000
 
 
@@ -29,10 +35,10 @@ def place(page):
     return next(told["screen"]["place"] for told in reversed(page.received) if told["type"] == "screen")
 
 
-def click(page, selector, **how):
+def click(page, selector):
     """Whether the click was made: a bot may move first, and what was to be clicked is then gone."""
     with suppress(MissedClick):
-        page.locator(selector).first.click(timeout=CLICK_MS, **how)
+        page.locator(selector).first.click(timeout=CLICK_MS)
         return True
     return False
 
@@ -47,7 +53,9 @@ def take_turn(page, *, call_uno):
     elif cards:
         if call_uno and page.locator("#uno[aria-pressed=false]").count():
             click(page, "#uno")
-        click(page, f".playable[data-face={cards[0]}]", position=CORNER)
+        with suppress(MissedClick):
+            card = page.locator(f".playable[data-face={cards[0]}]").first
+            page.mouse.click(*card.evaluate(SHOWING, timeout=CLICK_MS))
     else:
         click(page, "#ready, .actions button")
 

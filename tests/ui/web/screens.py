@@ -177,11 +177,13 @@ def gallery():
         "penalty": table(challenged, 1),
         "watching": table(dealt(HAND, 4, 6, 2, 8), None),
         "overdue": held_up(),
+        "given-up": replace(held_up(), overdue=(), given_up=(1,)),
+        "blamed": table(dealt(HAND, 4, 6), players=(player("Ola", votes=(1,)), *map(player, NAMES[1:3]))),
         "paused": table(dealt(HAND, 5), players=held_up().players[:2], waiting_for=(1,), paused=True),
         "resumed": table(dealt(HAND, 4, 6), lent=(replace(lent[0], id=2),)),
         "cheated": after_a_cheat(),
         "round-result": table(played(dealt("red-1", 4, 11, 2), (0, "red-1")), 1),
-        "match-result": table(played(dealt("red-1", *ten, target=100), (0, "red-1"))),
+        "match-result": table(played(dealt("red-1", *ten, target=100), (0, "red-1")), rematch_by=1),
         "put-out": table(dealt(HAND, 4, 6), players=out, ending="put_out"),
     }
     talking = (LobbyScreen, TableScreen)

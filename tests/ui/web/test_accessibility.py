@@ -11,7 +11,7 @@ from tests.ui.web.screens import gallery
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 OPENED = {
-    "home": [".nearby button", ".panel.yellow .plain"],
+    "home": [".nearby button", ".panel.yellow .plain", ".resume .plain"],
     "two": [
         ".held[data-face=wild]",
         "#fairness",
@@ -36,17 +36,23 @@ AUDIT = """async (scope) => {
 }"""
 
 
-ON_DESKTOP = ("first-home", "lending", "ten-and-forty", "cheated", "match-result")
-"""The markup is the same at any size, so these are enough to show the wide layouts."""
+MAIN = ("first-home", "lobby", "ten-and-forty", "match-result")
 
 
-@pytest.mark.parametrize(("phone", "language"), [(False, "en"), (True, "pl")])
-def test_no_screen_has_a_serious_fault(stage, visit, require, phone, language):
+@pytest.mark.parametrize(
+    ("phone", "language", "names"),
+    [
+        pytest.param(True, "pl", MAIN, id="main"),
+        pytest.param(True, "pl", None, id="phone", marks=pytest.mark.slow),
+        pytest.param(False, "en", None, id="desktop", marks=pytest.mark.slow),
+    ],
+)
+def test_no_screen_has_a_serious_fault(stage, visit, require, phone, language, names):
     require(AXE.exists(), "axe-core is not installed: run npm install in tests/")
     page = visit(stage.url, phone=phone)
     page.evaluate(AXE.read_text("utf-8"))
     faults = {}
-    screens = [(name, shown) for name, shown in gallery().items() if phone or name in ON_DESKTOP]
+    screens = [(name, shown) for name, shown in gallery().items() if not names or name in names]
     for number, (name, shown) in enumerate(screens):
         shown = replace(shown, settings=replace(shown.settings, language=language, sound=bool(number % 2)))
         stage.show(shown)

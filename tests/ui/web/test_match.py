@@ -6,6 +6,7 @@ import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from p2puno.engine.cards import FACES
@@ -88,6 +89,7 @@ def play_match(pages, done):
                 done.add("wild" if event["color"] else "plain")
 
 
+@pytest.mark.slow
 def test_a_family_plays(visit, tmp_path):
     rules = ["--set", "hand_size=2", "--set", "rounds=1", "--set", "blanks=wild"]
     with ExitStack() as nodes:

@@ -238,6 +238,47 @@ def test_hold_ups_are_answered(stage, show):
     assert stage.sent() == MakeMove(move("leave"))
 
 
+def test_the_table_says_who_is_away_and_what_it_has_decided(stage, show):
+    away = replace(held_up(), overdue=())
+    page = show(away)
+    expect(page.locator(".detail")).to_have_text("Reconnecting for 64 s: Marek")
+    stage.show(screen(replace(away, given_up=(1,))))
+    expect(page.locator(".banners")).to_contain_text("agree to go on without: Marek")
+    stage.show(screen(replace(away, paused=True)))
+    expect(page.locator("#prompt")).to_have_text("Paused")
+    expect(page).to_have_title("p2puno")
+    stage.show(screen(gallery()["blamed"].place))
+    expect(page.locator(".banners")).to_contain_text("Make your move to stay.")
+
+
+def test_a_draw_is_no_deal_and_a_forced_play_is_explained(stage, show):
+    mine = table(dealt(HAND, 5, force_play=True))
+    page = show(mine)
+    page.locator("#pile").click(force=True)
+    expect(page.get_by_role("alert")).to_contain_text("you must play it")
+    stage.show(screen(replace(mine, turn_id=None, view=replace(mine.view, awaited=(), legal=()))))
+    expect(page.locator("#prompt")).to_have_text("One moment…")
+
+
+def test_a_rematch_is_announced_and_a_spectator_has_nowhere_to_write(stage, show):
+    page = show(gallery()["match-result"].place)
+    expect(page.locator("#results")).to_contain_text("Marek wants a rematch")
+    expect(page).to_have_title(re.compile("Rematch"))
+    assert page.locator(".standings").evaluate("list => list.scrollHeight <= list.clientHeight")
+    assert show(gallery()["watching"].place).locator("#say, .reactions").count() == 0
+
+
+def test_an_address_from_the_list_is_not_used_for_the_next_code(stage, show):
+    page = show(home())
+    page.get_by_role("button", name="Marek 3 players").click()
+    page.keyboard.type("tiger melon\n")
+    stage.sent()
+    page = show(home())
+    page.get_by_label("Table code").fill("12-tiger-lemon")
+    button(page, "Join").click()
+    assert stage.sent() == commands.JoinTable("12-tiger-lemon", None)
+
+
 def test_the_rule_picker_sends_one_change_and_the_others_agree_to_what_they_see(stage, show):
     page = show(lobby())
     button(page, "Change the rules").click()
@@ -262,6 +303,9 @@ def test_home_joins_resumes_and_changes_language(stage, show):
     page.keyboard.press("Escape")
     button(page, "Resume").first.click()
     assert stage.sent() == commands.Resume("b")
+    button(page, "Give up").first.click()
+    button(page, "Give it up").click()
+    assert stage.sent() == commands.GiveUp("b")
     page.get_by_label("Polski").click()
     assert stage.sent().settings.language == "pl"
     for bots, polish in {1: "1 bot", 2: "2 boty", 5: "5 botów"}.items():

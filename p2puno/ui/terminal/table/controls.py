@@ -12,7 +12,8 @@ from p2puno.engine.moves import Kind, Move
 from p2puno.i18n import _
 from p2puno.node.commands import Command, MakeMove
 from p2puno.node.screens import TableScreen
-from p2puno.text import blocked_text, prompt_text, refusal_text
+from p2puno.text import blocked_text, refusal_text
+from p2puno.ui.prompts import why_no_draw
 
 
 class Controls:
@@ -130,8 +131,7 @@ class Controls:
         if move := self.offered("draw") or self.offered("accept"):
             self.make(move)
         elif view.seat is not None and not self.busy:
-            own = view.seat in view.awaited
-            self.remark = prompt_text(view, ()) if own else refusal_text("not_your_turn")
+            self.remark = why_no_draw(view)
 
     def jump_in(self) -> None:
         if (move := self.offered("play")) and move.card:

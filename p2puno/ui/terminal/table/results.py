@@ -10,6 +10,7 @@ from p2puno.engine.scoring import points
 from p2puno.i18n import _
 from p2puno.node.screens import TableScreen
 from p2puno.text import event_text
+from p2puno.ui.prompts import match_headline, side_of
 from p2puno.ui.terminal.cards import chips
 from p2puno.ui.terminal.palette import ACCENT, PLAIN, QUIET, SPOTLIGHT, STRONG
 from p2puno.ui.terminal.progress import bar
@@ -25,7 +26,7 @@ def results(table: TableScreen, names: Sequence[str]) -> RenderableType:
     you = table.view.seat
     lines = []
     if table.match_result:
-        won = f"★  {event_text(table.match_result, names, you)}  ★"
+        won = f"★  {match_headline(table, table.match_result, names)}  ★"
         lines.append(Text.assemble((won, SPOTLIGHT), justify="center"))
     if table.round_result:
         lines.append(Text.assemble((event_text(table.round_result, names, you), ACCENT), justify="center"))
@@ -44,16 +45,17 @@ def _scores(table: TableScreen, names: Sequence[str]) -> Table:
     grid.add_column(Text(_("Goal: {count}").format(count=view.rules.target)), no_wrap=True)
     for seat in sorted(range(len(names)), key=lambda seat: -scores[seat]):
         hand = ended.hands[seat] if ended else ()
+        scored = ended and seat in side_of(table, ended.winner)
         if table.players[seat].left:
             held = Text.assemble((_("no longer at the table"), QUIET))
-        elif ended and seat == ended.winner:
-            held = Text.assemble((f"★ +{ended.points}", ACCENT))
+        elif ended and scored:
+            held = Text.assemble((f"★ +{ended.points} ", ACCENT), chips(hand))
         else:
             held = chips(hand)
         grid.add_row(
             Text.assemble((seat_name(table, names, seat, 20), STRONG if seat == view.seat else PLAIN)),
             held,
-            Text(str(sum(points(face, view.rules) for face in hand)) if hand else ""),
+            Text(str(sum(points(face, view.rules) for face in hand)) if hand and not scored else ""),
             Text.assemble((str(scores[seat]), STRONG)),
             Text.assemble((bar(scores[seat], view.rules.target, 10), ACCENT)),
         )

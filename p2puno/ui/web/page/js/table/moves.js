@@ -51,7 +51,7 @@ export function pressCard(face) {
 export function pressPile() {
   const move = offered("draw") ?? offered("accept");
   if (move) make(move);
-  else refuse(state.words.prompt);
+  else refuse(state.words.no_draw);
 }
 
 export function canArm() {

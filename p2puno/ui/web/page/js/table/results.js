@@ -1,7 +1,7 @@
 // The end of a round or a match: everybody's hand, the points, and what comes next.
 
 import { h } from "../dom.js";
-import { _, listed } from "../i18n.js";
+import { _ } from "../i18n.js";
 import { send } from "../link.js";
 import { transcriptButtons } from "../past.js";
 import { avatar, cardImage, icon } from "../pictures.js";
@@ -29,9 +29,7 @@ function headline({ ending, match_result, players, view }) {
     ];
   }
   if (!match_result) return [words.round_result ?? _("The match is over")];
-  const team = words.names.filter((name, seat) => onWinningSide(seat, match_result.winner));
-  const title = team.length > 1 ? _("{names} win the match!", { names: listed(team) }) : words.match_result;
-  return [title, words.round_result ?? words.departures.filter(Boolean).join(" ")];
+  return [words.match_result, words.round_result ?? words.departures.filter(Boolean).join(" ")];
 }
 
 export function results(place) {

@@ -1,0 +1,156 @@
+"""A match on people's nodes: stepping away, coming back, hold-ups, and what follows the end."""
+
+import pytest
+import trio
+
+from p2puno.audit import audit_file
+from p2puno.engine.moves import Move
+from p2puno.node import commands as c
+from p2puno.node.screens import LobbyScreen, Settings, TableScreen
+from tests.ui.node.people import LONG, PATIENCE_SECONDS, play_out, seated
+
+
+async def test_people_chat_after_the_match_and_are_invited_to_a_rematch(machine):
+    ola, marek = await seated(machine, "Ola", "Marek", bots=1)
+    await play_out(ola, marek)
+    first, marek_seat = ola.place, marek.place.view.seat
+    assert audit_file(ola.app.transcript(first.id)).verdict == "valid"
+
+    for person in (ola, marek):
+        await person.put_away()
+    with trio.fail_after(PATIENCE_SECONDS):
+        while not marek.chat:  # a line that is said before the new link is up is lost
+            ola.send(c.Say("Good game"))
+            with trio.move_on_after(0.5):
+                await marek.until(lambda: marek.chat)
+    assert marek.chat[0] == ("Ola", "Good game")
+
+    assert ola.place.rematch_by is None
+    marek.send(c.Rematch())
+    await ola.at(TableScreen, lambda table: table.rematch_by == marek_seat)
+    ola.send(c.Rematch())
+    second = await ola.at(TableScreen, lambda table: table.id != first.id)
+    assert {p.fingerprint for p in second.players} == {p.fingerprint for p in first.players}
+    assert (second.code, second.view.rules) == (first.code, first.view.rules)
+
+
+async def test_two_who_ask_for_a_rematch_at_once_meet_at_one_table(machine):
+    ola, marek = await seated(machine, "Ola", "Marek")
+    await play_out(ola, marek)
+    first = ola.place.id
+    ola.send(c.Rematch())
+    marek.send(c.Rematch())
+    tables = [await each.at(TableScreen, lambda table: table.id != first) for each in (ola, marek)]
+    assert tables[0].id == tables[1].id
+
+
+async def test_a_crashed_node_resumes_with_its_bot_and_its_guest(machine):
+    ola = await machine("Ola")
+    await ola.open(LONG, bots=1)
+    zosia = await ola.lend("Zosia")
+    ola.send(c.Start())
+    for person in (ola, zosia):
+        await person.at(TableScreen, lambda table: table.players[(table.view.awaited or (1,))[0]].person)
+    hands, port, (lent,) = (ola.place.view.hand, zosia.place.view.hand), ola.app.guests.port, ola.place.lent
+    assert ola.app.playing
+    await ola.crash()
+
+    ola = await machine("Ola")
+    assert [match.resumable for match in ola.place.past] == [True]
+    ola.send(c.Resume())
+    await ola.at(TableScreen, lambda table: table.lent)
+    assert (ola.app.guests.port, ola.place.lent[0].url) == (port, lent.url)
+    zosia = ola.guest(lent)
+    assert ((await ola.dealt()).view.hand, (await zosia.dealt()).view.hand) == hands
+    assert zosia.window.screen.settings.name == "Zosia"
+
+    ola.send(c.MakeMove(Move("leave")))
+    await zosia.at(TableScreen, lambda table: table.ending)
+    assert not ola.app.playing
+
+
+async def test_a_match_against_bots_is_given_up_from_home_with_all_its_secrets(machine):
+    ola = await machine("Ola")
+    ola.send(c.ChangeSettings(Settings(bots=1, rules=LONG)))
+    ola.send(c.PlayBots())
+    id = (await ola.dealt()).id
+    assert "can't do that now" in await ola.told(c.GiveUp(id))
+    await ola.go_home()
+    ola.send(c.Resume(id))
+    await ola.dealt()
+    assert ola.app._visit.private
+    await ola.go_home()
+
+    ola.send(c.GiveUp(".."))
+    assert len(list(ola.home.path.rglob("ticket.json"))) == 2
+    ola.send(c.GiveUp(id))
+    assert [(match.id, match.resumable) for match in ola.place.past] == [(id, False)]
+    assert list(ola.home.path.glob("**/secrets/*")) == []
+    assert list(ola.home.path.rglob("*.p2puno")) == [ola.app.transcript(id)]
+
+
+async def test_an_idle_player_is_voted_out_and_told_so(machine, monkeypatch):
+    monkeypatch.setattr("p2puno.node.moment.IDLE_SECONDS", 0)
+    people = list(await seated(machine, "Ola", "Marek", "Iza", rules=LONG))
+    (seat,) = (await people[0].dealt()).view.awaited
+    idler = people.pop(seat)
+    for voter in people:
+        await voter.at(TableScreen, lambda table: table.votable == (seat,))
+    people[0].vote(seat)
+    await people[0].at(TableScreen, lambda table: not table.votable)
+    assert not (await idler.at(TableScreen, lambda table: table.players[seat].votes)).votable
+    people[1].vote(seat)
+    table = await idler.at(TableScreen, lambda table: table.ending)
+    assert (table.ending, table.players[seat].left, table.can_rematch) == ("put_out", "voted", False)
+    assert "no longer at this table" in await idler.told(c.Say("Hey!"))
+    assert not (await idler.go_home()).past[0].resumable
+
+
+@pytest.mark.slow
+async def test_the_table_goes_on_without_a_lost_player_only_once_most_say_so(machine, monkeypatch):
+    monkeypatch.setattr("p2puno.node.moment.IDLE_SECONDS", 0)
+    people = list(await seated(machine, "Ola", "Marek", "Iza", rules=LONG, grace=2))
+    (seat,) = (await people[0].dealt()).view.awaited
+    await people.pop(seat).crash()
+    first, second = people
+    for person in people:
+        table = await person.at(TableScreen, lambda table: table.overdue == (seat,))
+        assert table.players[seat].absent_seconds and not table.votable
+    hand = first.place.view.hand
+
+    second.send(c.GoOn(without_them=False))
+    assert second.place.overdue == ()
+    first.send(c.GoOn(without_them=True))
+    await first.at(TableScreen, lambda table: table.given_up == (seat,))
+    assert (await second.at(TableScreen, lambda table: table.overdue)).players[seat].left is None
+    second.send(c.GoOn(without_them=True))
+    table = await first.at(TableScreen, lambda table: table.players[seat].left and table.view.awaited)
+    assert (table.players[seat].left, table.given_up, table.view.hand) == ("silent", (), hand)
+
+
+@pytest.mark.slow
+async def test_a_table_of_two_pauses_until_the_other_is_back(machine):
+    ola, marek = await seated(machine, "Ola", "Marek", rules=LONG, grace=2)
+    await marek.go_home()
+    table = await ola.at(TableScreen, lambda table: table.paused)
+    assert (table.waiting_for, table.overdue, table.votable) == ((1,), (), ())
+    marek.send(c.Resume())
+    await ola.at(TableScreen, lambda table: not table.paused and not table.waiting_for)
+
+
+@pytest.mark.slow
+async def test_one_who_is_put_out_and_goes_home_takes_their_guest_along(machine):
+    ola, *others = [await machine(name) for name in ("Ola", "Marek", "Iza")]
+    await ola.open(LONG)
+    zosia = await ola.lend("Zosia")
+    for other in others:
+        await other.join(ola)
+    await ola.at(LobbyScreen, lambda lobby: len(lobby.attendees) == 4)
+    ola.send(c.Start())
+    for voter in (zosia, *others):
+        await voter.dealt()
+    for voter in (zosia, *others):
+        voter.vote(0)
+    await ola.at(TableScreen, lambda table: table.ending == "put_out")
+    ola.send(c.GoHome())
+    await others[0].at(TableScreen, lambda table: table.players[1].left == "goodbye")
