@@ -1,6 +1,7 @@
 """Small files that survive a power cut, that only their owner can read, and that carry a version."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -54,11 +55,12 @@ def make_folder(path: Path) -> None:
 
 def sync(descriptor: int) -> None:
     """On macOS a plain fsync leaves the data in the drive's cache."""
-    with suppress(ImportError, AttributeError, OSError):
+    if sys.platform == "darwin":
         import fcntl
 
-        fcntl.fcntl(descriptor, getattr(fcntl, "F_FULLFSYNC"))  # noqa: B009
-        return
+        with suppress(OSError):  # a network drive may not know it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
     os.fsync(descriptor)
 
 
