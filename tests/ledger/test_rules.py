@@ -260,3 +260,22 @@ def test_and_not_while_a_later_table_may_count_on_one(five):
     assert five[0].ending is None
     five.tell(0, 3, out)  # It is final for a member of the later one, which therefore can't be.
     assert five[0].ending == "put_out"
+
+
+def test_a_crash_between_steps_that_became_final_together_frees_nothing(five):
+    old = send_notes(five, five.start)
+    after_old = five.start.after(old)
+    new = regroup(after_old, 2)
+    assert seals(five, regroup(five.start, 1))
+    five.tell(0, 2, five.sealed(old))
+    assert seals(five, new)
+    five.tell(0, 2, five.sealed(new))
+    five.records[0].pop()
+    five.restart(0)
+    five.sent.clear()
+
+    five.tell(0, 1, five.sealed(send_notes(five, after_old)))
+    assert not five.sent_by(0, Note | Seal)
+    assert five.records[0] == [five.sealed(old)]
+    five.tell(0, 3, five.sealed(new))
+    assert five.records[0] == [five.sealed(old), five.sealed(new)]

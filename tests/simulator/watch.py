@@ -30,6 +30,8 @@ class Watch:
         self._synced = dict.fromkeys(self._histories, 1)
         self._played_on = [opened.tip]
         self._signed = {}
+        self._through = {}
+        """For a (seat, step), the members of the step through which that one became final."""
 
     def table_of(self, seat):
         return self.chains[self._histories[seat][-1]]
@@ -44,6 +46,9 @@ class Watch:
                 self._world.reach(type(record).__name__, machine.seat)
                 self._check_accused(accused(record))
         for link in output.final:
+            last = output.final[-1].chain
+            through = machine.peer.ledger.history.best(machine.seat) if last.closed else last
+            self._through[machine.seat, link.chain.tip] = through.members
             self._final(machine, link)
 
     def _final(self, machine, link):
@@ -81,15 +86,19 @@ class Watch:
         world.reached["closing" if isinstance(step, Closing) else type(parent.referee.duty).__name__] += 1
         world.reached["reshuffle"] += any(isinstance(event, Reshuffled) for event in referee.events)
 
+    def _company(self, seat):
+        table = self.table_of(seat)
+        return self._through.get((seat, table.tip), table.members)
+
     def _check_agreement(self, seat):
-        mine, members = self._histories[seat], self.table_of(seat).members
+        mine, members = self._histories[seat], self._company(seat)
         if seat not in members:
             return
         for other in members:
             theirs = self._histories[other]
             height = min(len(mine), len(theirs)) - 1
             if mine[height] != theirs[height]:
-                apart = seat not in self.table_of(other).members
+                apart = seat not in self._company(other)
                 demand(apart, "agreed", f"seats {seat} and {other} hold different histories")
                 self._world.reached["a final step lost with its holder"] += 1
 
