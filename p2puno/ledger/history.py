@@ -92,6 +92,8 @@ class History(Generic[R]):
             # A regroup that isn't final may yet be replaced by one that keeps this seat.
             *(link for link in self.ahead() if seat in link.chain.members),
         ]
+        # One who is out may be on a branch that was dropped, where its height says nothing of what it has.
+        astray = seat in self._exits and status.tip not in links[-1].chain.recent
         return [
             link.sealed
             for link in links
@@ -100,6 +102,7 @@ class History(Generic[R]):
                 link.chain.header.height > status.tip_height
                 or link.chain.header.epoch > status.tip_epoch
                 or seat not in link.chain.members
+                or astray
             )
         ]
 

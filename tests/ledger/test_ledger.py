@@ -5,7 +5,7 @@ import pytest
 from p2puno.ledger.inbox import MAX_EARLY_MESSAGES, MAX_WAITING_MESSAGES, Inbox
 from p2puno.ledger.messages import Status
 from p2puno.ledger.records import FalseNote, Malformed, Note, Seal, Sealed, TwoNotes, TwoSeals, accused
-from tests.ledger.scenes import GRACE_SECONDS, Circle, ordinary
+from tests.ledger.scenes import GRACE_SECONDS, Circle, ordinary, regroup
 
 
 def evidence(circle, seat):
@@ -161,6 +161,18 @@ def test_a_whole_table_comes_back_to_the_highest_step_that_anyone_holds():
     assert circle.records[0][0].step == ordinary(circle.start)
     circle.say(2, b"end")
     assert circle[0].ending == "finished"
+
+
+def test_a_member_on_a_branch_that_was_dropped_learns_that_it_is_out():
+    circle = Circle(5, live=[0, 3])
+    circle.split()
+    step = ordinary(circle.start)
+    out = regroup(circle.start.after(step), 6, 3, 4)
+    circle.tell(3, 1, circle.sealed(regroup(circle.start, 1, 2)))
+    circle.tell(0, 1, circle.sealed(step), circle.sealed(out))
+    circle.heal()
+    circle.wait(2)
+    assert (circle[3].ending, circle[3].chain.rank) == ("put_out", (1, 1))
 
 
 def test_a_peer_stays_until_the_others_have_the_closing_step():
