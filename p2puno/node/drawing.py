@@ -101,7 +101,9 @@ def _seat_screen(window: Window, visit: Visit, seat: Seat, lent: tuple[LentSeat,
         players=_players(seat.story, moment),
         view=moment.view,
         turn_id=moment.turn_id,
-        turn_seconds_left=None if seat.turn_deadline == math.inf else max(0, round(seat.turn_deadline - now)),
+        turn_seconds_left=None
+        if seat.turn_deadline == math.inf
+        else max(0, math.ceil(seat.turn_deadline - now)),
         blocked=_blocked(table.referee, seat.number, moment),
         moving=moment.moving,
         events=tuple(seat.story.events),

@@ -117,6 +117,18 @@ class Visit:
 
     def wait_longer(self) -> None:
         self.ask_again_at = trio.current_time() + self._site.patient.grace_seconds
+        self.start_errand(self._redraw_at, self.ask_again_at)
+
+    async def _redraw_at(self, time: float) -> None:
+        await trio.sleep_until(time)
+        self.changes.notify()
+
+    async def _count_down(self, seat: Seat) -> None:
+        """Nothing else changes while a person thinks."""
+        while True:
+            await seat.changes.until(lambda: trio.current_time() < seat.turn_deadline < math.inf)
+            shown = math.ceil(seat.turn_deadline - trio.current_time())
+            await self._redraw_at(seat.turn_deadline - shown + 1)
 
     def _forgive(self) -> None:
         if self.sitting:
@@ -214,6 +226,7 @@ class Visit:
         for chair, seat in zip(self.chairs, sitting.seats, strict=True):
             if chair.person:
                 seat.changes.listeners.append(self.changes.notify)
+                self.start_errand(self._count_down, seat)
         self.sitting = sitting
         self.changes.notify()
         await sitting.run(advertise=not self.private)

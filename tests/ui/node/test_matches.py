@@ -2,6 +2,7 @@
 
 import pytest
 import trio
+from msgspec.structs import replace
 
 from p2puno.audit import audit_file
 from p2puno.engine.moves import Move
@@ -87,6 +88,14 @@ async def test_a_match_against_bots_is_given_up_from_home_with_all_its_secrets(m
     assert [(match.id, match.resumable) for match in ola.place.past] == [(id, False)]
     assert list(ola.home.path.glob("**/secrets/*")) == []
     assert list(ola.home.path.rglob("*.p2puno")) == [ola.app.transcript(id)]
+
+
+async def test_the_turn_timer_counts_down_while_nothing_else_happens(machine):
+    people = await seated(machine, "Ola", "Marek", rules=replace(LONG, turn_seconds=600))
+    (seat,) = (await people[0].dealt()).view.awaited
+    first = await people[seat].at(TableScreen, lambda table: table.turn_seconds_left)
+    later = await people[seat].at(TableScreen, lambda t: t.turn_seconds_left <= first.turn_seconds_left - 2)
+    assert later.turn_id == first.turn_id
 
 
 async def test_an_idle_player_is_voted_out_and_told_so(machine, monkeypatch):

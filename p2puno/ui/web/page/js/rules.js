@@ -19,7 +19,7 @@ export function rulesInBrief() {
 }
 
 export function presetLabel() {
-  return state.phrases.presets.find(({ key }) => key === state.words.preset)?.label ?? _("Your own rules");
+  return state.phrases.presets.find(({ key }) => key === state.words.preset)?.label ?? _("House rules");
 }
 
 /** Nothing is sent until "Save", so that the others are asked to agree only once. */
