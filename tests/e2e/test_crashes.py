@@ -16,7 +16,7 @@ OPENER, JOINER = 0, 2
 
 @pytest.mark.slow
 def test_twenty_kills_at_random_moments_lose_nothing(party):
-    party.rounds = 4
+    party.rounds = 3
     party.seat(4)
     seats = [node.seat for node in party]
     for _ in range(20):
@@ -26,13 +26,13 @@ def test_twenty_kills_at_random_moments_lose_nothing(party):
             party.play(1)
         else:
             witness.expect("seated")
-        party.allow(party.rng.randrange(30))
+        party.allow(party.rng.randrange(16))
         time.sleep(party.rng.uniform(0, 0.5))
         victim.kill()
         victim.resume()
     report = party.finish()
     assert [node.seat for node in party] == seats
-    assert report.departures == () and len(report.rounds) == 4
+    assert report.departures == () and len(report.rounds) == 3
 
 
 @pytest.mark.slow

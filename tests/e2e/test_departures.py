@@ -103,3 +103,15 @@ def test_a_goodbye_at_a_table_of_two_is_seen_through_by_both(party):
     report = party.finish(party[:1])
     assert (report.winner, [(d.seat, d.why) for d in report.departures]) == (0, [(1, "goodbye")])
     assert party[1].exit_status() == 0 and party[1].told("leave", seat=1) and not party[1].resumable
+
+
+@pytest.mark.slow
+def test_one_who_is_there_but_never_moves_is_voted_out(party):
+    party.grace_seconds = 10
+    party.seat(3)
+    party.play(2)
+    *rest, idle = sorted(party, key=lambda node: node.turn is not None)
+    rest[0].send({"move": "vote", "target": idle.seat})
+    # The other program seconds it, once it has waited the grace time itself.
+    assert idle.exit_status() == 3
+    assert [(d.seat, d.why) for d in party.finish(rest).departures] == [(idle.seat, "voted")]

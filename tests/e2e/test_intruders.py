@@ -93,7 +93,8 @@ async def test_a_member_who_floods_is_left_behind_and_costs_no_memory(party, mea
     party.grace_seconds = 15
     await wait(party.seat, 3)
     await wait(party.play, 2)
-    *honest, flooder = party.nodes
+    # Not the one whose turn it is: thinking about a move is not owing, and would take a vote.
+    *honest, flooder = sorted(party, key=lambda node: node.turn is None)
     await wait(flooder.kill)
     with flooder.transcript.open("rb") as file:
         opening = next(transcript.read_records(file.read)).opening
