@@ -51,7 +51,7 @@ async def test_a_crashed_node_resumes_with_its_bot_and_its_guest(machine):
     zosia = await ola.lend("Zosia")
     ola.send(c.Start())
     for person in (ola, zosia):
-        await person.at(TableScreen, lambda table: table.players[(table.view.awaited or (1,))[0]].person)
+        await person.at(TableScreen, lambda table: any(table.players[s].person for s in table.view.awaited))
     hands, port, (lent,) = (ola.place.view.hand, zosia.place.view.hand), ola.app.guests.port, ola.place.lent
     assert ola.app.playing
     await ola.crash()
