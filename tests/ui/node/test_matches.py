@@ -35,6 +35,7 @@ async def test_people_chat_after_the_match_and_are_invited_to_a_rematch(machine)
     assert (second.code, second.view.rules) == (first.code, first.view.rules)
 
 
+@pytest.mark.slow
 async def test_two_who_ask_for_a_rematch_at_once_meet_at_one_table(machine):
     ola, marek = await seated(machine, "Ola", "Marek")
     await play_out(ola, marek)
@@ -66,7 +67,8 @@ async def test_a_crashed_node_resumes_with_its_bot_and_its_guest(machine):
     assert zosia.window.screen.settings.name == "Zosia"
 
     ola.send(c.MakeMove(Move("leave")))
-    await zosia.at(TableScreen, lambda table: table.ending)
+    for person in (ola, zosia):
+        await person.at(TableScreen, lambda table: table.ending)
     assert not ola.app.playing
 
 

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import pytest
+
 from p2puno.engine.rules import Rules
 from p2puno.node.app import open_app
 from p2puno.node.home import Home
@@ -13,6 +15,7 @@ from tests.ui.terminal.scenes import on_asyncio, sitting_at
 BUTTONS = {"Enter Choose": "enter", "Enter Play it": "enter", "P Pass": "p", "D Draw": "d", "R rematch": None}
 
 
+@pytest.mark.slow
 @on_asyncio
 async def test_a_match_against_a_bot_is_played_audited_and_replayed(tmp_path, monkeypatch):
     for pause in ("THINK_SECONDS", "FOLLOW_UP_SECONDS"):

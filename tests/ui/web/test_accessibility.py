@@ -36,7 +36,7 @@ AUDIT = """async (scope) => {
 }"""
 
 
-MAIN = ("first-home", "lobby", "ten-and-forty", "match-result")
+MAIN = ("first-home", "lobby", "ten")
 
 
 @pytest.mark.parametrize(

@@ -313,6 +313,7 @@ def test_home_joins_resumes_and_changes_language(stage, show):
         expect(page.locator("output")).to_have_text(polish)
 
 
+@pytest.mark.slow
 def test_a_guest_reads_their_browsers_language_and_the_page_reconnects(stage, visit):
     match = dealt(HAND, 5)
     window, url = stage.lend("guest", screen(table(match), guest_of="Marek"))
