@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from p2puno.engine import legality
-from p2puno.engine.cards import FACES, Card, Slot
+from p2puno.engine.cards import FACES, Card, Face, Slot
 from p2puno.engine.dealing import PickDealer
 from p2puno.engine.effects import EFFECTS
 from p2puno.engine.events import Event, Left, WhyLeft
@@ -92,41 +92,25 @@ class Game(State):
 
     def view(self, seat: int | None, known: Mapping[Slot, Card]) -> View:
         """What a seat, or a spectator, sees. Only that seat's slots are looked up in `known`."""
-        hand: tuple[str, ...] = ()
+        hand: tuple[Face, ...] = ()
         legal: tuple[Move, ...] = ()
         drawn = None
         if seat is not None and 0 <= seat < len(self.hands):
-            cards = [known[slot] for slot in self.hands[seat]]
-            faces = [FACES[card] for card in cards]
-            cards.sort()
-            hand = tuple([FACES[card] for card in cards])
-            legal = legality.legal_moves(self, seat, faces, hand)
+            hand = tuple([FACES[card] for card in sorted(map(known.__getitem__, self.hands[seat]))])
             if self.drawn is not None and seat == self.turn:
                 drawn = FACES[known[self.drawn]]
-        catchable = self.catchable
+            legal = legality.legal_moves(self, seat, hand, drawn)
+        top = FACES[self.discards[-1]] if self.discards else None
+        turn = self.turn if self.phase in IN_PLAY else None
+        counts = tuple(map(len, self.hands))
+        catchable = () if self.catchable is None or self.catchable == seat else (self.catchable,)
+        can_call = seat is not None and self.catchable == seat
+        # By position: naming the fields would take a tenth of a move's time.
         return View(
-            seat=seat,
-            hand=hand,
-            top=FACES[self.discards[-1]] if self.discards else None,
-            color=self.color,
-            direction=self.direction,
-            turn=self.turn if self.phase in IN_PLAY else None,
-            counts=tuple(map(len, self.hands)),
-            scores=self.scores,
-            drawn=drawn,
-            penalty=self.penalty,
-            catchable=() if catchable is None or catchable == seat else (catchable,),
-            can_call=catchable is not None and catchable == seat,
-            legal=legal,
-            phase=self.phase,
-            awaited=self.awaited,
-            round=self.round,
-            dealer=self.dealer,
-            pile=len(self.pile),
-            discards=len(self.discards),
-            members=self.members,
-            rules=self.rules,
-        )
+            seat, hand, top, self.color, self.direction, turn, counts, self.scores, drawn, self.penalty,
+            catchable, can_call, legal, self.phase, self.awaited, self.round, self.dealer, len(self.pile),
+            len(self.discards), self.members, self.rules,
+        )  # fmt: skip
 
     def _fits(self, need: Need, answer: Answer) -> bool:
         if answer is None:

@@ -13,8 +13,9 @@ _PLAYS = {
     face: tuple(Move("play", face, color) for color in COLORS) if face in WILDS else (Move("play", face),)
     for face in FACES
 }
+_DRAW = Move("draw")
 _OTHER_MOVES: dict[Phase, tuple[Move, ...]] = {
-    "turn": (Move("draw"), Move("pass")),
+    "turn": (_DRAW, Move("pass")),
     "color": tuple(Move("color", color=color) for color in COLORS),
     "penalty": (Move("accept"), Move("challenge")),
     "ready": (Move("ready"),),
@@ -23,7 +24,7 @@ _TURN_KINDS = frozenset({"play", "draw", "pass", "color", "accept", "challenge"}
 
 
 def refusal(state: State, seat: int, move: Move, hand: Sequence[Face] | None) -> Refusal | None:
-    """Why this move is not legal, if it is not. `hand` has a face for each of the seat's slots, if known."""
+    """Why this move is not legal, if it is not. `hand` has the seat's faces if known, a drawn one last."""
     if state.need is not None or seat not in state.members:
         return "not_now"
     kind, phase = move.move, state.phase
@@ -116,19 +117,23 @@ def takes_target(state: State, seat: int, face: Face) -> bool:
     return state.rules.seven_zero and SYMBOL_OF[face] == "7" and len(state.hands[seat]) > 1
 
 
-def legal_moves(state: State, seat: int, hand: Sequence[Face], ordered: Sequence[Face]) -> tuple[Move, ...]:
-    """Every legal move but `uno` and `catch`, in normal form. Plays come first, in the order of `ordered`."""
+def legal_moves(state: State, seat: int, hand: Sequence[Face], drawn: Face | None) -> tuple[Move, ...]:
+    """Every legal move but `uno` and `catch`, in normal form. Plays come first, sorted as `hand` is."""
     candidates: list[Move] = []
     fitting, previous = playable(state, seat), None
-    for face in ordered:
+    for face in (drawn,) if drawn else hand:
         if face in fitting and face != previous:
             previous = face
             if takes_target(state, seat, face):
                 candidates += [Move("play", face, target=target) for target in state.members]
             else:
                 candidates += _PLAYS[face]
-    candidates += _OTHER_MOVES.get(state.phase, ())
-    return tuple([move for move in candidates if refusal(state, seat, move, hand) is None])
+    if state.phase == "turn" and not state.has_drawn:
+        candidates.append(_DRAW)
+    else:
+        candidates += _OTHER_MOVES.get(state.phase, ())
+    held = (*hand, drawn) if drawn else hand
+    return tuple([move for move in candidates if refusal(state, seat, move, held) is None])
 
 
 def normal_form(state: State, seat: int, move: Move) -> Move:

@@ -7,8 +7,8 @@ from p2puno.engine.plain import PlainMatch
 from tests.benchmark.rlcard_match import RULES, make_agent, make_env
 from tests.benchmark.unit import Figure
 
-GAMES = 200
-RUNS = 9
+GAMES = 50
+RUNS = 41
 
 
 def rlcard_moves_a_second(games, seed):
