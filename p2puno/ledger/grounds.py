@@ -6,7 +6,18 @@ from typing import Generic, Literal
 from p2puno.ledger.chain import Chain, R
 from p2puno.ledger.history import History
 from p2puno.ledger.output import Outbox
-from p2puno.ledger.records import Decoder, Departure, Evidence, FalseNote, Goodbye, Packed, accused, encode
+from p2puno.ledger.records import (
+    Decoder,
+    Departure,
+    Evidence,
+    FalseNote,
+    Goodbye,
+    Packed,
+    TwoNotes,
+    TwoSeals,
+    accused,
+    encode,
+)
 
 
 class Goodbyes(Packed, frozen=True):
@@ -71,7 +82,9 @@ class Grounds(Generic[R]):
     def accuse(self, evidence: Evidence) -> None:
         seat, tip = accused(evidence), self._history.tip
         held = self.proven(self._history.best(self._seat)).get(seat)
-        if tip.closed or (held and held.why == "cheated") or self._held.get(seat) == evidence:
+        # A double signature holds anywhere, also against a seat that the base has already lost.
+        known = self._held.get(seat) == evidence or isinstance(self._held.get(seat), TwoNotes | TwoSeals)
+        if tip.closed or known or (held and held.why == "cheated"):
             return
         self._held[seat] = evidence
         # A transcript can show a note to be false only right after that note's parent.

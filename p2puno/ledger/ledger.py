@@ -6,6 +6,7 @@ This module decides what becomes final. The five rules that comments refer to ar
 from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, Literal
 
+from p2puno.ledger.batch import Batch, unwritten
 from p2puno.ledger.chain import Broken, Chain, Faults, R
 from p2puno.ledger.gossip import Gossip
 from p2puno.ledger.grounds import Goodbyes, Grounds, decode_goodbyes
@@ -25,6 +26,7 @@ from p2puno.ledger.records import (
     Regroup,
     Seal,
     Sealed,
+    encode,
     step_hash,
 )
 from p2puno.ledger.regrouping import Regrouping
@@ -54,6 +56,7 @@ class Ledger(Generic[R]):
         """
         promise = decode_promise(kept["promise"]) if kept and "promise" in kept else Promise()
         goodbyes = decode_goodbyes(kept["goodbyes"]) if kept and "goodbyes" in kept else Goodbyes()
+        self._unwritten = unwritten(kept["batch"], history.tip) if kept and "batch" in kept else []
         self._seat = seat = signer.seat
         self.history = history
         self.patience = patience
@@ -103,6 +106,11 @@ class Ledger(Generic[R]):
     def notes_in(self) -> int:
         return len(self._sealing.ballot.notes) if self._sealing.ballot else 0
 
+    @property
+    def awaits_seals(self) -> bool:
+        """This peer has checked and sealed the step under way."""
+        return bool(self._sealing.ballot and self._sealing.ballot.choice)
+
     def receive(self, sender: int, data: bytes, now: float) -> None:
         """Take a message that is known to come from that seat. The work is left to `advance`."""
         try:
@@ -124,6 +132,8 @@ class Ledger(Generic[R]):
     def advance(self, now: float) -> Output[R]:
         """Do some of what can be done. Call it until its output is empty."""
         seconds, final = self.patience.elapsed(now), self._outbox.output.final
+        if self._unwritten:
+            self._finish_batch(now)
         # A final step is handed over at once, as what follows it can take long.
         while not final and (letter := self._inbox.take()):
             self._handle(*letter, now)
@@ -189,7 +199,7 @@ class Ledger(Generic[R]):
         if not self.history.chain_at(link.chain.tip):
             self.history.add(link)
             if self._seat in link.chain.members and self._regrouping.base is link.chain:
-                self._regrouping.fully_sealed(link.sealed.step)
+                self._regrouping.fully_sealed(link.sealed.step, now)
         if self._seat not in link.chain.members:
             self._leave_with(link.chain, sender, now)
         elif self._signs and self._may_become_final(link.chain):
@@ -209,14 +219,23 @@ class Ledger(Generic[R]):
             self._sealing.ballot = None
             self._make_final(chain, now)
 
+    def _finish_batch(self, now: float) -> None:
+        """After a restart: these steps were final already, but their writing was cut short."""
+        links, self._unwritten = self._unwritten, []
+        for link in links:
+            self.history.add(link)
+        self.departure = self.history.departure(self._seat, links[-1].chain)
+        self._make_final(links[-1].chain, now)
+
     def _make_final(self, chain: Chain[R], now: float) -> None:
+        output = self._outbox.output
         for link in self.history.path_to(chain) or ():
             if self.chain.closed:
-                return
+                break
             step = link.sealed.step
             self.history.make_final(link)
-            self._outbox.output.records.append(link.sealed)
-            self._outbox.output.final.append(link)
+            output.records.append(link.sealed)
+            output.final.append(link)
             if isinstance(step, Ordinary):
                 self.patience.paid(seat for seat, _ in step.notes)
             elif isinstance(step, Regroup) and step.departures:
@@ -226,3 +245,5 @@ class Ledger(Generic[R]):
                     self._gossip.see_off(departure.seat, now)
             self._sealing.begin(now)
             self._inbox.bring_back()
+        if len(output.final) > 1:
+            output.keep["batch"] = encode(Batch(steps=tuple(link.sealed for link in output.final)))

@@ -12,7 +12,7 @@ from p2puno.ledger.records import Record, encode
 
 
 class Output(Struct, Generic[R]):
-    """Carry it out in this order: `keep` and `records` must be on disk before anything is sent."""
+    """Carry it out in this order: `keep` must be on disk before `records`, and both before any send."""
 
     keep: dict[str, bytes] = {}
     """Small values that replace any earlier one of the same name."""

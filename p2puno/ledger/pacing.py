@@ -3,17 +3,22 @@
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 16.0
 """Longer than any step takes."""
+LONGEST_SECONDED_PAUSE_SECONDS = 4.0
+"""Well short of that, or a liar could lead an honest member away more often than the rest would follow it."""
 
 
 class Pacing:
-    def __init__(self) -> None:
+    def __init__(self, longest_seconds: float = LONGEST_PAUSE_SECONDS) -> None:
+        self._longest_seconds = longest_seconds
         self._heeded_at: dict[int, float] = {}
         self._pause_seconds: dict[int, float] = {}
         self._lately: set[int] = set()
 
+    def rests_until(self, seat: int) -> float:
+        return self._heeded_at.get(seat, float("-inf")) + self._pause_seconds.get(seat, FIRST_PAUSE_SECONDS)
+
     def allows(self, seat: int, now: float) -> bool:
-        pause = self._pause_seconds.get(seat, FIRST_PAUSE_SECONDS)
-        return seat not in self._heeded_at or now >= self._heeded_at[seat] + pause
+        return now >= self.rests_until(seat)
 
     def heed(self, seat: int, now: float, far: bool) -> None:
         """This peer has changed its epoch on that seat's word; if `far`, by more than honest play needs."""
@@ -40,4 +45,4 @@ class Pacing:
 
     def _lengthen(self, seat: int) -> None:
         pause = self._pause_seconds.get(seat, FIRST_PAUSE_SECONDS / 2)
-        self._pause_seconds[seat] = min(LONGEST_PAUSE_SECONDS, 2 * pause)
+        self._pause_seconds[seat] = min(self._longest_seconds, 2 * pause)

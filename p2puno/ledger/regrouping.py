@@ -6,7 +6,7 @@ from typing import Generic
 from p2puno.ledger.chain import Chain, R, majority
 from p2puno.ledger.grounds import Grounds
 from p2puno.ledger.history import History
-from p2puno.ledger.pacing import Pacing
+from p2puno.ledger.pacing import LONGEST_SECONDED_PAUSE_SECONDS, Pacing
 from p2puno.ledger.patience import Patience
 from p2puno.ledger.promise import Promise
 from p2puno.ledger.records import Departure, Header, Regroup, Step
@@ -36,6 +36,9 @@ class Regrouping(Generic[R]):
         self._entropy = entropy
         self.promise = promise
         self._pacing = Pacing()
+        """For proposers, this peer among them: while the others would not follow it, it would seem to owe."""
+        self._seconded = Pacing(LONGEST_SECONDED_PAUSE_SECONDS)
+        """For those who send a proposal that a second member has sealed."""
         self._calls = Pacing()
         """For those who call for a regroup by being in a higher epoch, which is paced by itself."""
         self._attempts = 0
@@ -68,7 +71,9 @@ class Regrouping(Generic[R]):
             return None
         if not self.is_new(header.epoch) or header.epoch > self._known_epoch + MAX_EPOCH_JUMP:
             return None
-        if not self._contains_tip(base) or self._outgrown(base) or self._sponsor(header, sender, now) is None:
+        if not self._contains_tip(base) or self._outgrown(base):
+            return None
+        if self._sponsor(header, sender, sealers, now) is None:
             return None
         proven = {departure.seat for departure in step.departures if departure.grounds is not None}
         unproven = {departure.seat for departure in step.departures} - proven
@@ -98,29 +103,35 @@ class Regrouping(Generic[R]):
         path = self._history.path_to(base) or ()
         return base.members == parent.members and any(link.chain.header.parent == parent.tip for link in path)
 
-    def _sponsor(self, header: Header, sender: int, now: float) -> int | None:
-        """On whose word this peer would join. One who passes a proposal on has left the old epoch too."""
-        seats = self._history.tip.proposer(header.epoch), sender
-        return next((seat for seat in seats if self._pacing.allows(seat, now)), None)
+    def _sponsor(
+        self, header: Header, sender: int, sealers: Collection[int], now: float
+    ) -> tuple[Pacing, int] | None:
+        """On whose word this peer would join. Of two sealers, one is honest unless two are liars."""
+        proposer = self._history.tip.proposer(header.epoch)
+        if self._pacing.allows(proposer, now):
+            return self._pacing, proposer
+        seconded = len(set(sealers).intersection(header.members)) > 1
+        return (self._seconded, sender) if seconded and self._seconded.allows(sender, now) else None
 
-    def sealed(self, header: Header, sender: int | None, now: float) -> None:
-        """`sender` is None for this peer's own proposal."""
-        sponsor = None if sender is None else self._sponsor(header, sender, now)
+    def sealed(self, header: Header, sender: int, sealers: Collection[int], now: float) -> None:
+        """This peer has added its seal to those. It is the `sender` of its own proposal."""
+        pacing, sponsor = self._sponsor(header, sender, sealers, now) or (self._pacing, self._seat)
         # A seat that proposes again and again must not keep this peer from having its own turn.
-        if sponsor is None or not self._pacing.repeats(sponsor):
+        if sponsor == self._seat or not pacing.repeats(sponsor):
             self.propose_at = None
-        if sponsor is not None:
-            self._pacing.heed(sponsor, now, far=header.epoch > self._known_epoch + FAR_EPOCH_JUMP)
+        pacing.heed(sponsor, now, far=header.epoch > self._known_epoch + FAR_EPOCH_JUMP)
         for seat in self._callers(self.base, now):
             self._calls.heed(seat, now, far=False)
         self.promise = self.promise.sealing(header, self._history.tip.header.epoch)
         self._attempts += 1
 
-    def fully_sealed(self, step: Step) -> None:
+    def fully_sealed(self, step: Step, now: float) -> None:
         """Whether or not it is final here, since a liar can see to it that it is not."""
         self._attempts = 0
         self.propose_at = None
-        for pacing in (self._pacing, self._calls):
+        if self._pacing.repeats(self._seat):  # The others' rest for this peer may have begun only now.
+            self._pacing.heed(self._seat, now, far=False)
+        for pacing in (self._pacing, self._seconded, self._calls):
             if isinstance(step, Regroup):
                 pacing.regrouped()
             else:
@@ -140,6 +151,7 @@ class Regrouping(Generic[R]):
             # A caller that is able to propose goes first.
             attempts = 0 if lagging else 1 if called and not departures else self._attempts
             self.propose_at = now + self._backoff_seconds(attempts)
+        self.propose_at = max(self.propose_at, self._pacing.rests_until(self._seat))
         if now < self.propose_at:
             return None
         members = tuple(seat for seat in base.members if seat not in departures)

@@ -95,7 +95,7 @@ class Sealing(Generic[R]):
         # After the closing step a peer still seals regroups, which let a latecomer past rule 3.
         self._join_regroup(now)
         if not self._history.tip.closed and (step := regrouping.proposal(self.settled, now)):
-            self._seal_regroup(step, regrouping.base.after(step), None, [], now)
+            self._seal_regroup(step, regrouping.base.after(step), self._seat, [], now)
         if self.ballot and self.settled:
             self._take_part(self.ballot, now)
         link = self.ballot.fully_sealed() if self.ballot else None
@@ -126,9 +126,9 @@ class Sealing(Generic[R]):
             return
 
     def _seal_regroup(
-        self, step: Regroup, chain: Chain[R], sender: int | None, seals: list[Seal], now: float
+        self, step: Regroup, chain: Chain[R], sender: int, seals: list[Seal], now: float
     ) -> None:
-        self._regrouping.sealed(step.header, sender, now)
+        self._regrouping.sealed(step.header, sender, [seal.seat for seal in seals], now)
         self._outbox.output.keep["promise"] = encode(self._regrouping.promise)
         ballot: Ballot[R] = Ballot(chain.roster, step.header)
         self.ballot = ballot

@@ -88,8 +88,8 @@ class Postbox:
 
     @contextmanager
     def busy(self, status: Status) -> Iterator[None]:
-        """Keep up the heartbeat of a peer that is checking proofs."""
-        self._status_while_busy = status
+        """Keep up the heartbeat of a peer that is at its proofs. It asks for nothing: more may be queued."""
+        self._status_while_busy = structs.replace(status, notes=tuple(self._seats), seals=tuple(self._seats))
         try:
             yield
         finally:

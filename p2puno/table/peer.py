@@ -21,7 +21,7 @@ from p2puno.table.referee import Referee, Table, open_table
 ASIDES = ("uno", "catch", "ready")
 """The moves that belong to no turn."""
 LIGHT_SHARES = 24
-KEPT_NAMES = ("promise", "goodbyes", "shuffle")
+KEPT_NAMES = ("promise", "goodbyes", "shuffle", "batch")
 """Every name that `Output.keep` can hold."""
 
 
@@ -85,6 +85,8 @@ class Peer:
     def slow(self) -> bool:
         """The next `advance` may take long enough to be worth a thread."""
         referee = self.table.referee
+        if self.ledger.awaits_seals:
+            return False
         if referee.duty is None:
             return referee.game.rules.force_play
         return not isinstance(referee.duty, duties.Shares) or referee.duty.share_count > LIGHT_SHARES

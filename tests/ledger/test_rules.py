@@ -262,7 +262,8 @@ def test_and_not_while_a_later_table_may_count_on_one(five):
     assert five[0].ending == "put_out"
 
 
-def test_a_crash_between_steps_that_became_final_together_frees_nothing(five):
+@pytest.mark.parametrize("written", [0, 1, 2])
+def test_a_crash_does_not_part_steps_that_became_final_together(five, written):
     old = send_notes(five, five.start)
     after_old = five.start.after(old)
     new = regroup(after_old, 2)
@@ -270,12 +271,19 @@ def test_a_crash_between_steps_that_became_final_together_frees_nothing(five):
     five.tell(0, 2, five.sealed(old))
     assert seals(five, new)
     five.tell(0, 2, five.sealed(new))
+    del five.records[0][written:]
+    five.restart(0)
+    five.settle()
+    assert five.records[0] == [five.sealed(old), five.sealed(new)]
+    assert five[0].chain.rank == (2, 2)
+
+
+def test_nor_does_it_bring_back_a_member_whom_the_last_of_them_put_out(five):
+    old = send_notes(five, five.start)
+    out = regroup(five.start.after(old), 2, 0)
+    assert seals(five, regroup(five.start, 1))
+    five.tell(0, 2, five.sealed(old), five.sealed(out))
     five.records[0].pop()
     five.restart(0)
-    five.sent.clear()
-
-    five.tell(0, 1, five.sealed(send_notes(five, after_old)))
-    assert not five.sent_by(0, Note | Seal)
-    assert five.records[0] == [five.sealed(old)]
-    five.tell(0, 3, five.sealed(new))
-    assert five.records[0] == [five.sealed(old), five.sealed(new)]
+    five.settle()
+    assert (five.records[0], five[0].ending) == ([five.sealed(old), five.sealed(out)], "put_out")

@@ -88,7 +88,7 @@ def test_a_file_that_is_not_our_transcript_is_left_alone(store, data, message):
     assert store.transcript.read_bytes() == data
 
 
-@pytest.mark.parametrize("name", ["promise", "shuffle", "goodbyes"])
+@pytest.mark.parametrize("name", ["promise", "shuffle", "goodbyes", "batch"])
 @pytest.mark.parametrize(
     ("data", "message"), [(b"", "is damaged"), (msgspec.msgpack.encode([2, {"a": "b"}]), "newer p2puno")]
 )

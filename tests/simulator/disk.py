@@ -24,6 +24,7 @@ class Disk:
         self._unsynced[name] = value
 
     def append(self, record):
+        self.kept |= self._unsynced
         self.file += transcript.frame(record)
 
     def sync(self):

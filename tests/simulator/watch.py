@@ -32,6 +32,8 @@ class Watch:
         self._signed = {}
         self._through = {}
         """For a (seat, step), the members of the step through which that one became final."""
+        self._ancestors = [set() for _ in range(world.plan.seats)]
+        """The steps that last became final for each seat only through a later one that it records."""
 
     def table_of(self, seat):
         return self.chains[self._histories[seat][-1]]
@@ -45,6 +47,8 @@ class Watch:
             if not isinstance(record, Sealed):
                 self._world.reach(type(record).__name__, machine.seat)
                 self._check_accused(accused(record))
+        if output.final:
+            self._ancestors[machine.seat] = {link.chain.tip for link in output.final[:-1]}
         for link in output.final:
             last = output.final[-1].chain
             through = machine.peer.ledger.history.best(machine.seat) if last.closed else last
@@ -159,6 +163,10 @@ class Watch:
         seat = machine.seat
         stored = self._synced[seat] == len(self._histories[seat])
         demand(stored, "durable", f"seat {seat} speaks before its last step is on disk")
+        parted = self._histories[seat][-1] in self._ancestors[seat]
+        demand(
+            not parted, "agreed", f"a crash has left seat {seat} on a step that is final only as an ancestor"
+        )
         if isinstance(message, Goodbye):
             self.goodbyes[seat].add(message)
             stored = message.seat != seat or machine.disk.promise.goodbye == message
