@@ -19,7 +19,7 @@ from p2puno.net.codes import Access, Code
 from p2puno.net.dialling import Want
 from p2puno.net.door import Door
 from p2puno.net.link import Link, LinkClosed
-from p2puno.net.lobby_messages import Attendee, Check, LobbyState
+from p2puno.net.lobby_messages import OPENER, Attendee, Check, LobbyState
 from p2puno.net.plain import clean_chat, clean_name
 from p2puno.net.refusals import Unreachable, refusal
 
@@ -194,6 +194,8 @@ class LobbyClient:
             not len(ids) == len(identities) == len(attendees)
             or self._identity.public not in identities
             or not {each.keeper for each in attendees} <= ids | {None}
+            # The opener is never asked to agree, so only the identity that hosts may pass for it.
+            or any((each.id == OPENER) != (each.identity == self._link.identity) for each in attendees)
         ):
             raise _dishonest()
         self.state = replace(state, attendees=tuple(replace(a, name=clean_name(a.name)) for a in attendees))

@@ -119,6 +119,15 @@ async def test_rules_cannot_change_under_the_same_revision(lan, autojump_clock):
     assert liar.caught()
 
 
+@pytest.mark.parametrize("ids", [(1, 0), (2, 1)])
+@pytest.mark.parametrize("keeper", [None, 5])
+async def test_only_the_host_passes_for_the_opener(lan, ids, keeper, autojump_clock):
+    liar = await Liar().meet(lan, agreeable=False, keeper=keeper)
+    shown = tuple(replace(each, id=id) for each, id in zip(STATE.attendees, ids, strict=True))
+    await liar.tell(replace(STATE, attendees=shown))
+    assert liar.caught()
+
+
 async def test_rules_that_cannot_be_played_are_not_sealed(lan, autojump_clock):
     liar = await Liar().meet(lan, check=lambda rules, count: Problem("Teams need four."))
     await liar.propose(liar.opening)
