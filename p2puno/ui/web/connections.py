@@ -14,15 +14,18 @@ from typing import Any, cast
 import trio
 from hypercorn.app_wrappers import ASGIWrapper
 from hypercorn.config import Config
-from hypercorn.trio.tcp_server import TCPServer
 from hypercorn.trio.worker_context import WorkerContext
 from starlette.types import ASGIApp, Scope
 
 from p2puno.errors import Problem
+from p2puno.ui.web.http1 import Http1Connection
+from p2puno.ui.web.open_files import allow_open_files
 
 MAX_MESSAGE_BYTES = 4096
 MAX_CONNECTIONS = 256
 MAX_CONNECTIONS_PER_ADDRESS = 64
+FILES_PER_CONNECTION = 8
+"""Browsers get one in this many of the open files: a seat that can't open its own files has to stop."""
 STRANGER_SECONDS = 10
 """How long a connection may last without a request that carries a token."""
 
@@ -69,13 +72,14 @@ async def serve(listener: trio.SocketListener, pages: ASGIApp) -> None:
     wrapped = ASGIWrapper(cast(Any, pages))
     context = WorkerContext(None)
     open_from: Counter[str] = Counter()
+    room = allow_open_files(MAX_CONNECTIONS * FILES_PER_CONNECTION) // FILES_PER_CONNECTION
 
     async def converse(stream: trio.SocketStream) -> None:
         try:
             address = stream.socket.getpeername()[0]
         except OSError:
             return
-        if open_from.total() >= MAX_CONNECTIONS or open_from[address] >= MAX_CONNECTIONS_PER_ADDRESS:
+        if open_from.total() >= room or open_from[address] >= MAX_CONNECTIONS_PER_ADDRESS:
             return
         open_from[address] += 1
         try:
@@ -83,7 +87,7 @@ async def serve(listener: trio.SocketListener, pages: ASGIApp) -> None:
                 limit = nursery.cancel_scope
                 limit.relative_deadline = STRANGER_SECONDS
                 nursery.start_soon(_close_when_cancelled, stream)
-                await TCPServer(wrapped, config, context, {"limit": limit}, cast(Any, stream)).run()
+                await Http1Connection(wrapped, config, context, {"limit": limit}, cast(Any, stream)).run()
                 limit.cancel()
         except Exception:
             log.debug("Dropped a malformed connection from %s", address, exc_info=True)

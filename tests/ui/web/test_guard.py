@@ -14,7 +14,7 @@ from p2puno.ui.web import connections, serve_guests
 from p2puno.ui.web.feed import SEAT_GONE
 from tests.ui.web.clients import Feed, dial, get, lets_in
 from tests.ui.web.screens import HAND, dealt, table
-from tests.ui.web.stage import StagedGuests, screen
+from tests.ui.web.stage import StagedGuests, screen, staged
 
 MATCH = dealt(HAND, 4, 6)
 
@@ -172,7 +172,32 @@ def test_a_message_over_the_limit_ends_its_connection(stage):
     with Feed(stage.url) as feed:
         feed.send({"command": "say", "text": "a" * connections.MAX_MESSAGE_BYTES})
         assert feed.next("refused") == 1009
+        feed.socket.settimeout(4)  # the sender does not answer the close, and is not waited for
+        drain(feed.socket)
     assert stage.app.owner.commands.empty()
+
+
+def first_reply(url, request):
+    with dial(url) as connection:
+        connection.sendall(request.encode())
+        return connection.recv(65536)
+
+
+def test_a_socket_is_never_compressed(stage):
+    url = urlsplit(stage.url)
+    reply = first_reply(
+        stage.url,
+        f"GET {url.path}feed HTTP/1.1\r\nHost: {url.netloc}\r\nOrigin: http://{url.netloc}\r\n"
+        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a\r\n"
+        "Sec-WebSocket-Extensions: permessage-deflate\r\n\r\n",
+    )
+    assert reply.startswith(b"HTTP/1.1 101") and b"deflate" not in reply
+
+
+def test_http_2_is_not_spoken(stage):
+    upgrade = "GET / HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nHTTP2-Settings: \r\n\r\n"
+    for request in (upgrade, "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"):
+        assert first_reply(stage.url, request).startswith(b"HTTP/1.1 4")
 
 
 def test_a_malformed_request_ends_only_its_own_connection(stage):
@@ -201,6 +226,19 @@ def test_connections_are_limited_in_number(monkeypatch, stage):
     with ExitStack() as stack:
         assert all(stack.enter_context(Feed(stage.url)).accepted for _ in range(3))
         assert stack.enter_context(dial(stage.url)).recv(1) == b""
+
+
+@pytest.mark.parametrize(("hard", "soft", "room"), [(24, 24, 3), (40, 40, 5), (9000, 48, 6)])
+def test_connections_leave_most_open_files_to_the_match(monkeypatch, hard, soft, room):
+    resource, limit = pytest.importorskip("resource"), [(24, hard)]
+    monkeypatch.setattr(resource, "getrlimit", lambda kind: limit[-1])
+    monkeypatch.setattr(resource, "setrlimit", lambda kind, new: limit.append(new))
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS", 6)
+    with staged() as stage, ExitStack() as stack:
+        assert all(stack.enter_context(Feed(stage.url)).accepted for _ in range(room))
+        with pytest.raises(ConnectionError):
+            get(stage.url)
+    assert limit[-1] == (soft, hard)
 
 
 def test_only_a_page_with_a_token_may_stay_connected(monkeypatch, stage):
