@@ -14,7 +14,7 @@ from p2puno.net.addresses import Address
 from p2puno.net.channel import Channel
 from p2puno.net.codes import Access, Code
 from p2puno.net.link import Link, LinkClosed
-from p2puno.net.refusals import Reason, Refused, Unreachable, WrongCode, refusal
+from p2puno.net.refusals import Reason, Refused, Unreachable, WrongCode, cost_a_guess, refusal
 
 
 class Want(Packed, frozen=True):
@@ -84,7 +84,10 @@ class Dial:
         if self._reached:
             return self._reached
         # The one that got furthest says most.
-        raise max(self._problems, key=lambda p: (isinstance(p, Refused), not isinstance(p, Unreachable)))
+        raise max(
+            self._problems,
+            key=lambda p: (cost_a_guess(p), isinstance(p, Refused), not isinstance(p, Unreachable)),
+        )
 
     async def _attempt(self, address: Address, failed: trio.Event, race: trio.CancelScope) -> None:
         def spend() -> None:
@@ -103,12 +106,11 @@ class Dial:
                     await self._introduce(link)
                     stream = None
                     race.cancel()
-        except Problem as problem:
-            self._problems.append(problem)
-        except (OSError, trio.TooSlowError, LinkClosed, Malformed):
-            self._problems.append(
-                _broken_off(where) if self._spent_at == address and not link else _silent(where)
-            )
+        except (Problem, OSError, trio.TooSlowError, LinkClosed, Malformed) as error:
+            if self._spent_at == address and not link:
+                self._problems.append(_guessed(error, where))
+            else:
+                self._problems.append(error if isinstance(error, Problem) else _silent(where))
         finally:
             failed.set()
             if self._spent_at == address:
@@ -139,8 +141,14 @@ def _silent(where: str) -> Problem:
     )
 
 
-def _broken_off(where: str) -> Problem:
-    """Whoever is there has had a guess at the code, and has not shown that they know it."""
+def _guessed(error: Exception, where: str) -> WrongCode:
+    """Whatever excuse the door gives: "try again later" would win it another guess."""
+    problem = error if isinstance(error, WrongCode) else _broken_off(where)
+    problem.guessed = True
+    return problem
+
+
+def _broken_off(where: str) -> WrongCode:
     return WrongCode(
         N_("What answers at {address} broke off before it accepted the code. Check both, then try again."),
         address=where,

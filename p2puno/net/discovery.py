@@ -12,7 +12,7 @@ from p2puno.errors import Problem
 from p2puno.net import limits
 from p2puno.net.addresses import Address
 from p2puno.net.adverts import Advert, Sighting, by_table
-from p2puno.net.refusals import Refused
+from p2puno.net.refusals import Refused, cost_a_guess
 
 if TYPE_CHECKING:
     from p2puno.net.mdns import Responder
@@ -115,4 +115,5 @@ async def try_each(tables: Sequence[Sighting], enter: Callable[[tuple[Address, .
             raise
         except Problem as problem:
             problems.append(problem)
-    raise problems[0]
+    # A caller that tries again must learn of a guess, whichever table had it.
+    raise next(filter(cost_a_guess, problems), problems[0])

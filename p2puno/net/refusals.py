@@ -28,6 +28,13 @@ class Unreachable(Problem):
 class WrongCode(Problem):
     """The door does not know this code or key. Never try that code there again unless a person asks."""
 
+    guessed = False
+    """Whoever is there has had a guess at the code, and has not shown that they know it."""
+
+
+def cost_a_guess(problem: Problem) -> bool:
+    return isinstance(problem, WrongCode) and problem.guessed
+
 
 class Refused(Problem):
     """The code or key was right, and the answer is no."""

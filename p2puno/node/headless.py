@@ -81,6 +81,8 @@ class Headless:
         self._emit = emit
         self._abandon_after_seconds = math.inf if abandon_after_seconds is None else abandon_after_seconds
         self._access: Access | None = None
+        self._code_guessed_at = False
+        """If so it is never tried again, or a stranger could win each next guess by denying the long key."""
         self._chair: Chair | None = None
 
     async def once(self, plan: Hosting | Joining | None) -> Result | None:
@@ -183,7 +185,7 @@ class Headless:
     def _for_good(self, problem: Problem) -> bool:
         """A wrong code is never tried twice, and trying again cures neither a full disk nor a removal."""
         if isinstance(problem, WrongCode):
-            return self._access is None
+            return self._access is None or self._code_guessed_at
         return isinstance(problem, Unwritable) or (
             isinstance(problem, Refused) and problem.reason == "removed"
         )
@@ -191,7 +193,12 @@ class Headless:
     async def _gather(self, gathering: Gathering, plan: Hosting | Joining) -> None:
         async def enter(addresses: tuple[Address, ...]) -> None:
             assert isinstance(plan, Joining)
-            await gathering.enter(self._access or plan.code, addresses)
+            try:
+                await gathering.enter(self._access or plan.code, addresses)
+            except WrongCode as problem:
+                self._code_guessed_at |= problem.guessed
+                raise
+            self._access = gathering.access
 
         async def announce() -> None:
             await gathering.changes.until(lambda: gathering.access)

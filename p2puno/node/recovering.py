@@ -1,6 +1,6 @@
 """Getting the opening step for a seat that sealed it, and was cut off before it had everybody's seals."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing, suppress
 
 import trio
@@ -10,6 +10,7 @@ from p2puno.ledger import transcript
 from p2puno.ledger.records import Malformed, Opened, Record, table_id
 from p2puno.ledger.signing import Identity, fully_sealed
 from p2puno.net import limits
+from p2puno.net.addresses import Address
 from p2puno.net.codes import Access
 from p2puno.net.link import LinkClosed
 from p2puno.net.refusals import NoMatch
@@ -44,30 +45,38 @@ async def fetch_opening(
     denying: set[int] = set()
     found = None
 
-    async def ask(seat: int) -> Opened | None:
-        sighted = [door for door in site.discover().doors_of(ticket.table) if seat in door.advert.seats]
-        addresses = [*ticket.addresses[seat], *(address for door in sighted for address in door.addresses)]
+    async def ask(addresses: Sequence[Address]) -> bool:
+        """True if the answer is that there is no such match."""
+        nonlocal found
+        if not addresses:
+            return False
         try:
             watching = await watch(site.door, identity, access, addresses, ticket.table)
         except Problem as problem:
-            (denying.add if isinstance(problem, NoMatch) else denying.discard)(seat)
-            return None
-        denying.discard(seat)
-        with closing(watching.link), trio.fail_after(limits.HANDSHAKE_SECONDS):
-            return _opening_of(ticket.table, transcript.decode_record((await watching.link.receive())[1:]))
+            return isinstance(problem, NoMatch)
+        link = watching.link
+        with closing(link), suppress(LinkClosed, Malformed), trio.move_on_after(limits.HANDSHAKE_SECONDS):
+            if opened := _opening_of(ticket.table, transcript.decode_record((await link.receive())[1:])):
+                found = opened
+                nursery.cancel_scope.cancel()
+        return False
 
-    async def keep_asking(seat: int, scope: trio.CancelScope) -> None:
-        nonlocal found
+    async def ask_where_it_sat(seat: int) -> None:
         while True:
-            with suppress(LinkClosed, Malformed, trio.TooSlowError):
-                if opened := await ask(seat):
-                    found = opened
-                    scope.cancel()
+            (denying.add if await ask(ticket.addresses[seat]) else denying.discard)(seat)
+            await trio.sleep(RETRY_SECONDS)
+
+    async def ask_where_it_is_advertised(seat: int) -> None:
+        """Anybody can advertise any seat. An opening step proves itself, but a denial there is worthless."""
+        while True:
+            doors = [door for door in site.discover().doors_of(ticket.table) if seat in door.advert.seats]
+            await ask([address for door in doors for address in door.addresses])
             await trio.sleep(RETRY_SECONDS)
 
     async with background() as nursery:
         for seat in others:
-            nursery.start_soon(keep_asking, seat, nursery.cancel_scope)
+            nursery.start_soon(ask_where_it_sat, seat)
+            nursery.start_soon(ask_where_it_is_advertised, seat)
         await trio.sleep(ASKING_SECONDS if others else 0)
     # No one seat's word is enough: it may have missed the start as well, or want this seat out.
     if not found and denying == others:

@@ -15,7 +15,7 @@ from p2puno.net import limits
 from p2puno.net.addresses import Address
 from p2puno.net.codes import Access, Code
 from p2puno.net.link import Link, LinkClosed
-from p2puno.net.refusals import NoMatch, Refused, Unreachable
+from p2puno.net.refusals import NoMatch
 from p2puno.net.watch import Watching, watch
 from p2puno.node.changes import Changes
 from p2puno.node.chat import Chat
@@ -106,7 +106,8 @@ class Spectator:
         while True:
             await trio.sleep(RETRY_SECONDS)
             sighted = [a for door in self._site.discover().doors_of(last.table) for a in door.addresses]
-            with suppress(Unreachable, Refused):
+            # Anybody may be at those addresses, so no answer is a reason to give up.
+            with suppress(Problem):
                 return await watch(
                     self._site.door, self._identity, last.access, (*last.addresses, *sighted), last.table
                 )
