@@ -1,5 +1,8 @@
 """The stored formats are frozen. If a test here fails, mend the code and not the sample."""
 
+import os
+
+import pytest
 import trio
 from msgspec.structs import replace
 
@@ -37,11 +40,13 @@ def test_a_transcript_holds_no_secret_code_or_address(tmp_path):
     assert [secret for secret in private if secret in data] == []
 
 
-async def test_the_unfinished_match_is_resumed_and_finished(room, tmp_path):
+@pytest.mark.parametrize("torn_bytes", [0, 10])
+async def test_the_unfinished_match_is_resumed_and_finished(room, tmp_path, torn_bytes):
     seats, first = [], ()
     for home in (copy_of_home(0, tmp_path), copy_of_home(1, tmp_path)):
         store = home.store(MATCH)
-        assert set(store.kept()) == {"promise", "shuffle", "goodbyes"}
+        assert set(store.kept()) == {"promise", "shuffle", "goodbyes", "batch"}
+        os.truncate(store.transcript, store.transcript.stat().st_size - torn_bytes)  # the batch has that step
         # The ports of that day may be somebody else's now.
         store.save_ticket(replace(store.ticket(), port=0, addresses=(first, (), ())))
         seats.append(room.start(None, home=home.path))

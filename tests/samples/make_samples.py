@@ -12,6 +12,9 @@ import trio
 
 from p2puno.engine.rules import PRESETS
 from p2puno.errors import Problem
+from p2puno.ledger.batch import Batch
+from p2puno.ledger.records import encode
+from p2puno.ledger.transcript import read_records
 from p2puno.net.codes import parse_code
 from p2puno.node.home import Home
 from p2puno.node.screens import Settings
@@ -22,6 +25,13 @@ def power_cut(*arguments):
     raise Problem("power cut")
 
 
+def keep_a_batch(home):
+    """As if the last two steps had become final together, which is rare."""
+    [store] = Home(home).unfinished()
+    with store.transcript.open("rb") as file:
+        store.commit({"batch": encode(Batch(steps=tuple(read_records(file.read))[-2:]))}, ())
+
+
 async def make(folder, monkeypatch):
     async with trio.open_nursery() as nursery:
         ann, bo, cy = await Room(nursery, folder, monkeypatch).deal(["red-1", "blue-9", "wild"], "red-5")
@@ -30,6 +40,8 @@ async def make(folder, monkeypatch):
         await cy.say("leave")
         for program in (ann, bo, cy):
             await program.ended()
+    keep_a_batch(ann.home)
+    keep_a_batch(bo.home)
     home = Home(ann.home)
     home.save_settings(Settings("Żaneta", "pl", False, 3, "expert", PRESETS["party"]))
     home.standing_access(parse_code("7-tiger-lemon"))
