@@ -171,6 +171,13 @@ def card_point(index: int) -> Point:
     return hash_to_point(b"card", index)
 
 
+def derive_points() -> None:
+    """Fill the cache of `hash_to_point` while there is time, as in a lobby."""
+    for index in range(MAX_CARDS):
+        card_point(index)
+    generators(MAX_CARDS)
+
+
 def generators(size: int) -> list[Point]:
     """G₁ … G_size, for commitments."""
     if size > MAX_CARDS:

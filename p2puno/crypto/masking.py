@@ -68,12 +68,7 @@ def make_shares(ctx: Context, x: int, cards: Cards, entropy: Entropy) -> bytes:
 
 
 def check_shares(ctx: Context, key: Point, cards: Cards, data: bytes) -> tuple[Point, ...]:
-    shares = read_shares(data, len(cards))
+    shares = tuple(split(data, len(cards) + 2)[: len(cards)])
     equations = [multiple(key, G), *received_multiples(shares, [card.a for card in cards])]
     check_relation(Challenger(b"shares", ctx), equations, 1, data[len(cards) * ELEMENT_BYTES :])
     return shares
-
-
-def read_shares(data: bytes, count: int) -> tuple[Point, ...]:
-    """The shares in what `make_shares` gave, unchecked: only for one's own note."""
-    return tuple(split(data, count + 2)[:count])

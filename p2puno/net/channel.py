@@ -41,6 +41,7 @@ class Channel(Link):
         self._keepalives = Allowance(limits.KEEPALIVES_PER_SECOND, limits.KEEPALIVES_PER_SECOND)
         self._reading = trio.CancelScope()
         self._pumping = trio.CancelScope()
+        self._wrote_at = 0.0
 
     async def receive(self) -> bytes:
         if self._unread or self.closed:
@@ -98,29 +99,48 @@ class Channel(Link):
 
     async def pump(self) -> None:
         """Write what is queued until the link closes, then close the stream."""
+        self._wrote_at = trio.current_time()
         try:
-            with self._pumping, suppress(LinkClosed, trio.TooSlowError):
-                while self._queue or not self.closed:
-                    if not self._queue:
-                        with trio.move_on_after(limits.KEEPALIVE_SECONDS):
-                            await self._filled.park()
-                    await self._write_batch()
+            with self._pumping:
+                async with trio.open_nursery() as timing:
+                    timing.start_soon(self._keep_time)
+                    await self._write_queue()
+                    timing.cancel_scope.cancel()
                 await linger(self._stream)
         finally:
             self.close()
             self._queue.clear()
             await trio.aclose_forcefully(self._stream)
 
-    async def _write_batch(self) -> None:
-        batch = bytearray()
-        while self._queue and len(batch) < _CHUNK_BYTES:
-            batch += self._encrypt(self._dequeue())
-        if not batch and not self.closed:
-            batch += self._encrypt(b"")
-        # In pieces, so that the time limit is on progress and a long frame can cross a slow network.
-        for start in range(0, len(batch), 16 * limits.KIB):
-            with trio.fail_after(limits.SILENCE_SECONDS):
-                await send(self._stream, batch[start : start + 16 * limits.KIB])
+    async def _write_queue(self) -> None:
+        while self._queue or not self.closed:
+            if not self._queue:
+                await self._filled.park()
+            batch = bytearray()
+            while self._queue and len(batch) < _CHUNK_BYTES:
+                batch += self._encrypt(self._dequeue())
+            if not batch and not self.closed:
+                batch += self._encrypt(b"")
+            # In pieces, so that the time limit is on progress and a long frame can cross a slow network.
+            for start in range(0, len(batch), 16 * limits.KIB):
+                self._wrote_at = trio.current_time()
+                try:
+                    await send(self._stream, batch[start : start + 16 * limits.KIB])
+                except LinkClosed:
+                    self._pumping.cancel()
+                    return
+
+    async def _keep_time(self) -> None:
+        """Wake an idle writer, and end a stuck one. A time-out for each write would cost more than it."""
+        while True:
+            now = trio.current_time()
+            if now < self._wrote_at + limits.KEEPALIVE_SECONDS:
+                await trio.sleep_until(self._wrote_at + limits.KEEPALIVE_SECONDS)
+                continue
+            if not self._filled and now >= self._wrote_at + limits.SILENCE_SECONDS:
+                self._pumping.cancel()
+            self._filled.unpark_all()
+            await trio.sleep(limits.KEEPALIVE_SECONDS)
 
     def close(self, linger_seconds: float = limits.LINGER_SECONDS) -> None:
         if not self.closed:

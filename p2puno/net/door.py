@@ -63,9 +63,6 @@ class Door:
         known = dict.fromkeys((access, *(service.access for service in self._services), *self._known))
         self._known = list(known)[: limits.MAX_KNOWN_TABLES]
 
-    def forget(self, access: Access) -> None:
-        self._known = [known for known in self._known if known != access]
-
     @contextmanager
     def offering(self, service: Service) -> Iterator[None]:
         self._services.insert(0, service)

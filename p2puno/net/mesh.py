@@ -104,7 +104,8 @@ class Mesh:
 
     async def _use(self, link: Link, seat: int) -> None:
         for presence in self._relay.presences.values():
-            link.post(PRESENCE + encode(presence), presence.seat)
+            if presence.seat != self.seat:  # This link has just outdated it.
+                link.post(PRESENCE + encode(presence), presence.seat)
         self._on_link(seat)
         await self._read(link, seat)
 

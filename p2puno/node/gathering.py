@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import trio
 
+from p2puno.crypto.group import derive_points
 from p2puno.crypto.keys import commit_key, new_secret, public_key
 from p2puno.engine.options import check_players, rules_from_pairs, rules_to_pairs
 from p2puno.engine.rules import Rules
@@ -70,6 +71,7 @@ class Gathering:
 
     async def enter(self, secret: Code | Access, addresses: Sequence[Address]) -> None:
         """Take the owner's place in a lobby. Then `wait`."""
+        derive_points()
         client = await self._join(self.chairs[0], secret, addresses)
         self.access, self.addresses = client.access, addresses
 

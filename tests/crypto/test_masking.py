@@ -9,7 +9,6 @@ from p2puno.crypto.masking import (
     decode_cards,
     encode_cards,
     make_shares,
-    read_shares,
     strip,
     unmask,
 )
@@ -20,9 +19,7 @@ from tests.crypto.scenes import Table, bad_points, context
 
 def published(table, cards, seat):
     data = make_shares(context(seat), table.secrets[seat], cards, table.entropy)
-    shares = check_shares(context(seat), table.keys[seat], cards, data)
-    assert read_shares(data, len(cards)) == shares
-    return shares
+    return check_shares(context(seat), table.keys[seat], cards, data)
 
 
 def test_layers_come_off_in_any_order_and_all_are_needed():

@@ -103,7 +103,9 @@ async def test_a_door_serves_several_tables_until_it_forgets_one(scene, autojump
         await scene.dial(other.code)
     assert caught.value.access == other
     await scene.dial()
-    scene.door.forget(other)
+    for number in range(limits.MAX_KNOWN_TABLES):
+        scene.door.know(Access(parse_code(f"{20 + number}-a-b"), bytes([number]) * 32))
+    await scene.dial()
     with pytest.raises(WrongCode):
         await scene.dial(other)
 
