@@ -6,11 +6,13 @@ import subprocess
 import sys
 
 from tests.benchmark.nodes import first, table
-from tests.benchmark.unit import Figure, with_unit
+from tests.benchmark.unit import Figure, Meter, with_unit
+from tests.e2e.standing import memory_over_matches
 
 ROUNDS = {2: 10, 4: 10, 10: 3}
 USUAL_ROUNDS = 10
 """Four players take about so many to reach 500."""
+STANDING_MATCHES = 20
 NO_TARGET = 100_000
 
 
@@ -22,8 +24,10 @@ def audit(path):
 def match(players, rounds):
     """What each node used from the opening step to the end, the transcript's size, and its audit."""
     with table(players, rounds=rounds, target=NO_TARGET) as nodes:
-        seats, unit = with_unit(lambda: [node.events() for node in nodes])
+        with Meter() as meter:
+            seats = [node.events() for node in nodes]
         ends = [(first(events, "seated"), first(events, "done")) for events in seats]
+        unit = meter.between(*(event["at"] for event in ends[0]))
         path = ends[0][1]["transcript"]
         size, (report, audit_unit) = os.path.getsize(path), with_unit(lambda: audit(path))
 
@@ -47,3 +51,9 @@ def figures():
     for players, rounds in ROUNDS.items():
         yield from match(players, rounds)
     yield from match(4, 10 * USUAL_ROUNDS)
+    if sys.platform == "linux":
+        for role, sizes in memory_over_matches(STANDING_MATCHES).items():
+            for number in (2, STANDING_MATCHES):
+                yield Figure(
+                    f"A --forever {role}'s memory after match {number}", [sizes[number - 1] / 1e6], "MB"
+                )

@@ -3,7 +3,7 @@
 import time
 
 from tests.benchmark.nodes import first, table
-from tests.benchmark.unit import Figure, with_unit
+from tests.benchmark.unit import Figure, Meter, with_unit
 
 PLAYS = 150
 IDLE_SECONDS = 20
@@ -18,9 +18,11 @@ def one_round(players):
 def deal(players, runs, at_most=None):
     cpu, disk, wall, peaks = [], [], [], []
     for _ in range(runs):
-        seats, unit = with_unit(lambda: one_round(players))
+        with Meter() as meter:
+            seats = one_round(players)
         for events in seats:
             start, hand = first(events, "seated"), first(events, "hand")
+            unit = meter.between(start["at"], hand["at"])
             cpu.append((hand["cpu_seconds"] - start["cpu_seconds"]) / unit)
             disk.append((hand["disk_seconds"] - start["disk_seconds"]) * 1e3)
             wall.append(hand["at"] - start["at"])

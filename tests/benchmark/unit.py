@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import threading
 import time
 from typing import NamedTuple
 
@@ -15,11 +16,11 @@ def unit_seconds(calls=300):
     """The CPU time of M: one variable-base multiplication and one addition through PyNaCl."""
     scalar = encode_scalars([new_secret(os.urandom)])
     point = running = public_key(new_secret(os.urandom))
-    start = time.process_time()
+    start = time.thread_time()
     for _ in range(calls):
         product = bindings.crypto_scalarmult_ed25519_noclamp(scalar, point)
         running = bindings.crypto_core_ed25519_add(running, product)
-    return (time.process_time() - start) / calls
+    return (time.thread_time() - start) / calls
 
 
 def with_unit(work):
@@ -27,6 +28,28 @@ def with_unit(work):
     before = unit_seconds()
     result = work()
     return result, (before + unit_seconds()) / 2
+
+
+class Meter:
+    """Times M ten times a second while other processes work, so under the same load as theirs."""
+
+    def __enter__(self):
+        self._samples, self._done = [], threading.Event()
+        self._thread = threading.Thread(target=self._sample)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error):
+        self._done.set()
+        self._thread.join()
+
+    def _sample(self):
+        while not self._done.wait(0.1):
+            unit_seconds(10)  # warms the processor's caches
+            self._samples.append((time.monotonic(), unit_seconds(30)))
+
+    def between(self, start, end):
+        return statistics.mean(unit for at, unit in self._samples if start - 0.5 <= at <= end + 0.5)
 
 
 class Figure(NamedTuple):
