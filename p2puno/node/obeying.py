@@ -14,6 +14,9 @@ from p2puno.node.visit import Visit
 from p2puno.node.window import Window
 from p2puno.text import refusal_text
 
+MAX_WAITING_MOVES = 4
+"""Of one seat: a draw, a card, UNO and a catch, all before the first is final. As many votes again."""
+
 
 class RefusedMove(Problem):
     def __init__(self, refusal: Refusal) -> None:
@@ -54,7 +57,12 @@ def obey_at_table(window: Window, visit: Visit, seat: Seat, command: c.Command) 
         case c.MakeMove(move) if move.move == "leave":
             visit.leave(seat)
         case c.MakeMove() if not seat.moment.ending:
-            visit.start_errand(_move, window, visit, seat, command)
+            # Votes have a line of their own: they are needed just when the other moves are held up.
+            line = seat.number, command.move.move == "vote"
+            if visit.waiting_moves[line] >= MAX_WAITING_MOVES:
+                raise RefusedMove("not_now")
+            visit.waiting_moves[line] += 1
+            visit.start_errand(_move, window, visit, seat, command, line)
         case c.GoOn(without_them=True):
             visit.go_on()
         case c.GoOn():
@@ -69,11 +77,15 @@ def obey_at_table(window: Window, visit: Visit, seat: Seat, command: c.Command) 
             raise RefusedMove("not_now")
 
 
-async def _move(window: Window, visit: Visit, seat: Seat, command: c.MakeMove) -> None:
+async def _move(
+    window: Window, visit: Visit, seat: Seat, command: c.MakeMove, line: tuple[int, bool]
+) -> None:
     if command.move.move == "vote" and window.guest_token is None:
         # A bot has no opinion of its own, and votes with its keeper.
         for chair in visit.chairs:
             if chair.bot and chair.seat:
                 await chair.seat.move(command.move)
-    if refusal := await seat.move(command.move, command.turn_id):
+    refusal = await seat.move(command.move, command.turn_id)
+    visit.waiting_moves[line] -= 1
+    if refusal:
         window.tell(RefusedMove(refusal))

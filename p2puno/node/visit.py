@@ -1,6 +1,7 @@
 """One trip from the home screen to a table: through its lobby, or back to a seat, or as a spectator."""
 
 import math
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import count
 from typing import TypeVarTuple
@@ -50,6 +51,8 @@ class Visit:
         """Those whom this machine would go on without, while the table still waits for them."""
         self.ask_again_at = -math.inf
         """When to ask about those who are overdue, after the answer "wait"."""
+        self.waiting_moves: Counter[tuple[int, bool]] = Counter()
+        """Those that are not yet final, by seat and by whether they are votes."""
         self._leaving = False
         self._scope = trio.CancelScope()
         self._site = site

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from p2puno.audit import audit_file
 from p2puno.engine.moves import Move
 from p2puno.node import commands as c
+from p2puno.node.obeying import MAX_WAITING_MOVES
 from p2puno.node.screens import LobbyScreen, Settings, TableScreen
 from tests.ui.node.people import LONG, PATIENCE_SECONDS, play_out, seated
 
@@ -98,6 +99,24 @@ async def test_the_turn_timer_counts_down_while_nothing_else_happens(machine):
     first = await people[seat].at(TableScreen, lambda table: table.turn_seconds_left)
     later = await people[seat].at(TableScreen, lambda t: t.turn_seconds_left <= first.turn_seconds_left - 2)
     assert later.turn_id == first.turn_id
+
+
+async def test_few_moves_wait_at_a_table_that_is_held_up_and_a_vote_or_a_goodbye_needs_no_place(machine):
+    people = list(await seated(machine, "Ola", "Marek", rules=LONG))
+    (seat,) = (await people[0].dealt()).view.awaited
+    mover = people.pop(seat)
+    table = await mover.at(TableScreen, lambda table: table.turn_id is not None)
+    await people[0].crash()
+    mover.send(c.MakeMove(table.view.legal[0]))
+    for _ in range(MAX_WAITING_MOVES - 1):
+        mover.send(c.MakeMove(Move("uno")))
+    assert mover.window.notice is None
+    mover.send(c.MakeMove(Move("uno")))
+    refused = mover.window.notice
+    assert "can't do that now" in str(refused.problem)
+    mover.vote(1 - seat)
+    mover.send(c.MakeMove(Move("leave")))
+    assert mover.window.notice is refused
 
 
 async def test_an_idle_player_is_voted_out_and_told_so(machine, monkeypatch):
