@@ -59,6 +59,12 @@ LOBBY_MESSAGES = 40
 """A burst from one client. Each may cost the host a message to everybody."""
 LOBBY_MESSAGES_PER_SECOND = 10
 """Faster than anybody clicks."""
+WHOLE_LOBBY_MESSAGES = 120
+"""A burst from all clients together, since joining again is free. Enough to seat and start a full table."""
+WHOLE_LOBBY_MESSAGES_PER_SECOND = 30
+"""Each costs three messages to everybody at most, which is less than a client reads."""
+MAX_UNSEATED = 16
+"""Links that wait to join a lobby: a whole table at once, and some who look in."""
 MAX_REMOVED = 256
 """Identities that a lobby remembers having removed."""
 MAX_CHAT_CHARACTERS = 200

@@ -107,8 +107,6 @@ class Lobby:
             return "twice"
         if identity in self._removed:
             return "removed"
-        if identity != self._opener and len(self._present) - len(self._clients) >= MAX_SEATS:
-            return "full"
         return self._no_room(identity)
 
     def _no_room(self, identity: bytes) -> Reason | None:

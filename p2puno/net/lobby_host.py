@@ -37,6 +37,9 @@ class LobbyHost:
             raise ValueError("players out of range")
         self._door = door
         self._over = trio.Event()
+        self._unseated: dict[Link, trio.CancelScope] = {}
+        self._queue = trio.StrictFIFOLock()
+        self._rate = Allowance(limits.WHOLE_LOBBY_MESSAGES, limits.WHOLE_LOBBY_MESSAGES_PER_SECOND)
         self._lobby = Lobby(access.key, identity.public, rules, players, check, self._over.set)
         self._service = Service(access, identity, "lobby", None, self._lobby.refuse, self._take)
 
@@ -59,15 +62,19 @@ class LobbyHost:
 
     def _take(self, link: Link) -> None:
         self._lobby.arrive(link.identity)
-        self._nursery.start_soon(self._attend, link)
+        patience = trio.move_on_after(limits.HANDSHAKE_SECONDS)
+        if link.identity != self._service.identity.public:
+            self._unseated[link] = patience
+        # The oldest goes rather than the newest, so that idle links keep nobody out.
+        if len(self._unseated) > limits.MAX_UNSEATED:
+            self._unseated.pop(next(iter(self._unseated))).cancel()
+        self._nursery.start_soon(self._attend, link, patience)
 
-    async def _attend(self, link: Link) -> None:
+    async def _attend(self, link: Link, patience: trio.CancelScope) -> None:
         client = None
         try:
-            with suppress(LinkClosed, Malformed, trio.TooSlowError):
-                with trio.fail_after(limits.HANDSHAKE_SECONDS):
-                    join = messages.read_join(await link.receive())
-                if client := self._lobby.seat(link, join):
+            with suppress(LinkClosed, Malformed):
+                if client := await self._seat(link, patience):
                     await self._listen(client)
         finally:
             if client:
@@ -77,11 +84,28 @@ class LobbyHost:
                 self._lobby.depart(link.identity)
                 link.close()
 
+    async def _seat(self, link: Link, patience: trio.CancelScope) -> Client | None:
+        try:
+            with patience:
+                join = messages.read_join(await link.receive())
+                await self._wait_in_line()
+                return self._lobby.seat(link, join)
+        finally:
+            self._unseated.pop(link, None)
+        return None
+
+    async def _wait_in_line(self) -> None:
+        """Not `pace`, whose debt would stay behind when a link is dropped, and could grow without end."""
+        async with self._queue:
+            while not self._rate.take():
+                await trio.sleep(1 / limits.WHOLE_LOBBY_MESSAGES_PER_SECOND)
+
     async def _listen(self, client: Client) -> None:
         rate = Allowance(limits.LOBBY_MESSAGES, limits.LOBBY_MESSAGES_PER_SECOND)
         with client.owing:
             while True:
                 request = messages.read_request(await client.link.receive())
+                await self._wait_in_line()
                 if not self._lobby.holds(client):
                     return
                 self._lobby.handle(client, request)

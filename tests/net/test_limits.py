@@ -15,7 +15,7 @@ STATED = [
 ]
 MODULES = (
     "node.postbox", "node.chat", "node.watching", "node.stdio", "cli.printer", "ui.web.connections",
-    "ui.web.feed",
+    "ui.web.feed", "node.obeying",
 )  # fmt: skip
 
 

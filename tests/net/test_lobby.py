@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 import trio
 
@@ -271,11 +273,28 @@ async def test_the_last_place_goes_to_the_first_who_joins_not_to_one_who_looks_i
     assert messages.read_from_host(await link.receive()) == messages.Dismissed("full")
 
 
-async def test_those_who_only_look_in_are_bounded(lan, autojump_clock):
+async def test_those_who_only_look_in_are_bounded_and_keep_nobody_out(lan, autojump_clock):
     lobby = await Lobby().open(lan)
-    for number in range(10, 20):
-        await lobby.door.dial([], ACCESS, identity(number), Want("lobby"))
-    with pytest.raises(Refused, match="full"):
-        await lobby.add(1)
-    await trio.sleep(limits.HANDSHAKE_SECONDS + 1)
+    idle = [(await lobby.door.dial([], ACCESS, identity(n), Want("lobby")))[0] for n in range(10, 50)]
+    await settle()
+    assert sum(not link.closed for link in idle) == limits.MAX_UNSEATED
     await lobby.add(1)
+    await trio.sleep(limits.HANDSHAKE_SECONDS)
+    assert all(link.closed for link in idle) and len(lobby.names()) == 2
+
+
+@pytest.mark.parametrize("noise", [[], [messages.Say("hi")] * 5, list(map(messages.Rename, "ab" * 19))])
+async def test_joining_again_and_again_does_not_swamp_the_others(lan, noise, monkeypatch, autojump_clock):
+    lobby = await Lobby().open(lan)
+    friend = await lobby.add(1)
+    monkeypatch.setattr(limits, "QUEUE_BYTES", 256 * limits.KIB)
+    for number in range(10, 10 + 1000 // (1 + len(noise))):
+        with suppress(Refused):
+            link, _ = await lobby.door.dial([], ACCESS, identity(number), Want("lobby"))
+            for request in (messages.Join("Ala", True, None, bytes(32), 1), *noise):
+                link.post(encode(request))
+            await trio.sleep(0.001)
+            link.close()
+    friend.say("still here")
+    await until(lambda: ("Ala", "still here") in lobby.opener.chat, 2)
+    assert lobby.opener.outcome is friend.outcome is None
