@@ -82,7 +82,7 @@ RELAY_BYTES_PER_SECOND = MIB
 """Forwarded for each sender, so that one can't use up another link's rate. Likewise the burst."""
 REPLAY_WINDOW = 4096
 """How far an envelope may be overtaken: as many as a queue holds."""
-GOSSIP_SECONDS = 0.05
+GOSSIP_SECONDS = 0.25
 """Changes of presence are gathered for this long, which also bounds how often they are passed on."""
 REDIAL_FIRST_SECONDS = 0.1
 """The peer may be only a moment behind in opening its mesh."""
