@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from p2puno.i18n import N_, _
+from p2puno.i18n import N_, _, ngettext
 from p2puno.node.screens import TableScreen
 from p2puno.ui.terminal.canvas import Canvas, Press, shorten
 from p2puno.ui.terminal.palette import PANEL, QUIET, SPOTLIGHT, STRONG, URGENT, WARNING
@@ -53,7 +53,7 @@ def paint_seat(
     canvas.fill(x, y, name_width, 1, ink, press)
     canvas.put(x, y, ("►" if on_turn else " ") + seat_name(table, names, seat, name_width - 1), ink, press)
     x, y, width = (x + name_width, y, width - name_width) if one_line else (x, y + 1, width)
-    score = _("{count} pts").format(count=view.scores[seat])
+    score = ngettext("{count} pt", "{count} pts", view.scores[seat]).format(count=view.scores[seat])
     state = _state(table, seat, width - len(score) - 3)
     if state.cell_len + len(score) + 3 <= width:
         canvas.put(x + width - len(score) - 1, y, score, QUIET, press)

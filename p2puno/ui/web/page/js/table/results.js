@@ -1,7 +1,7 @@
 // The end of a round or a match: everybody's hand, the points, and what comes next.
 
 import { h } from "../dom.js";
-import { _ } from "../i18n.js";
+import { _, ngettext } from "../i18n.js";
 import { send } from "../link.js";
 import { transcriptButtons } from "../past.js";
 import { avatar, cardImage, icon } from "../pictures.js";
@@ -90,7 +90,7 @@ function standing({ players, view, round_result }, seat, score, winner) {
         ),
       scored
         ? h("span.gain", `+${round_result.points}`)
-        : held.length > 0 && h("small", _("{count} pts", { count: worth[seat] })),
+        : held.length > 0 && h("small", ngettext("{count} pt", "{count} pts", worth[seat])),
       departures[seat] && seat !== view.seat && h("small", departures[seat]),
     ),
     h("span.total", score),

@@ -49,7 +49,7 @@ export function teamTag(number) {
 
 function footnote({ left, absent_seconds: seconds }, score) {
   if (left) return h("span.score", left === "cheated" ? _("cheated") : _("has left"));
-  if (seconds === null) return h("span.score", _("{count} pts", { count: score }));
+  if (seconds === null) return h("span.score", ngettext("{count} pt", "{count} pts", score));
   const label = _("Reconnecting for {seconds} s", { seconds });
   return h(
     "span.score.absent",
