@@ -23,6 +23,8 @@ class History(Generic[R]):
         self._final: list[Link[R]] = []
         self._loose: dict[bytes, Link[R]] = {}
         self._exits: dict[int, list[Link[R]]] = {}
+        self._played_on: dict[int, Sealed] = {}
+        """The step after each of the exits."""
 
     def chain_at(self, tip: bytes) -> Chain[R] | None:
         return self._chains.get(tip)
@@ -71,19 +73,27 @@ class History(Generic[R]):
         self.tip = link.chain
         self._loose.pop(link.chain.tip, None)
         self._final = [kept for kept in (*self._final, link) if kept.chain.tip in self.tip.recent]
-        if isinstance(link.sealed.step, Regroup):
-            # A seat may be in a higher epoch than the regroup that left it out, but not than those after it.
-            for seat, links in self._exits.items():
-                if links[-1].chain.tip == link.chain.header.parent and len(links) < RECENT_STEPS:
-                    self._exits[seat] = [*links, link]
-            for departure in link.sealed.step.departures:
-                self._exits[departure.seat] = self._final
+        self._extend_exits(link)
         known = self._chains | {link.chain.tip: link.chain}
         self._chains = {tip: known[tip] for tip in self.tip.recent if tip in known}
         loose, self._loose = self._loose, {}
         for other in loose.values():
             if other.chain.header.parent in self._chains:
                 self.add(other)
+
+    def _extend_exits(self, link: Link[R]) -> None:
+        """A seat may be in a higher epoch than the regroup that left it out, and need what followed it."""
+        step = link.sealed.step
+        for seat, links in self._exits.items():
+            if links[-1].chain.tip != step.header.parent:
+                continue
+            if not isinstance(step, Regroup):
+                self._played_on[seat] = link.sealed
+            elif len(links) < RECENT_STEPS:
+                self._exits[seat] = [*links, link]
+        if isinstance(step, Regroup):
+            for departure in step.departures:
+                self._exits[departure.seat] = self._final
 
     def lacking(self, seat: int, status: Status) -> list[Sealed]:
         """What that seat needs to catch up, or to learn that it is out, parents first."""
@@ -94,7 +104,7 @@ class History(Generic[R]):
         ]
         # One who is out may be on a branch that was dropped, where its height says nothing of what it has.
         astray = seat in self._exits and status.tip not in links[-1].chain.recent
-        return [
+        steps = [
             link.sealed
             for link in links
             if link.chain.tip not in status.ahead
@@ -105,6 +115,9 @@ class History(Generic[R]):
                 or astray
             )
         ]
+        if (played := self._played_on.get(seat)) and status.epoch > played.step.header.epoch:
+            steps.append(played)
+        return steps
 
     def loose_tips(self, seat: int) -> tuple[bytes, ...]:
         """Those that have this seat. For the others it matters who sends them, so they may come again."""

@@ -141,6 +141,9 @@ class Ledger(Generic[R]):
             self._sealing.say_goodbye()
         if not final and self._signs and (link := self._sealing.act(now)):
             self._add(link, self._seat, now)
+            if isinstance(link.sealed.step, Regroup):
+                # A member who lacks a seal would soon propose another, and could then not use this one.
+                self._outbox.send(link.chain.members, link.sealed)
         holdup = self._timekeeper.pass_time(0 if final else seconds) if self._signs else Holdup()
         self.holdup = Holdup() if self.ending else holdup
         self._gossip.announce(now, out=self.departure is not None)
@@ -176,9 +179,16 @@ class Ledger(Generic[R]):
     def _take_sealed(self, sender: int, sealed: Sealed, now: float) -> None:
         step, tip, ballot = sealed.step, step_hash(sealed.step), self._sealing.ballot
         parent = self.history.chain_at(step.header.parent)
-        if parent is None or not (self._seat in step.header.members or isinstance(step, Regroup)):
+        if parent is None:
             return
-        if known := self.history.chain_at(tip):
+        if self._seat not in step.header.members and not isinstance(step, Regroup):
+            if step.header != parent.next_header:
+                return
+            if parent.roster.sealed_by_all(step.header, tip, sealed.seals):
+                self._leave_with(parent, sender, now, played_on=True)
+            else:
+                self._inbox.distrust(sender, now)
+        elif known := self.history.chain_at(tip):
             if self._seat not in known.members:
                 self._leave_with(known, sender, now)
         elif ballot and ballot.choice and ballot.choice[1].tip == tip:
@@ -209,12 +219,15 @@ class Ledger(Generic[R]):
         """Rule 3."""
         return chain.header.epoch >= self._regrouping.epoch
 
-    def _leave_with(self, chain: Chain[R], sender: int, now: float) -> None:
-        """Believe a regroup that leaves this peer out, unless another table may still count on it."""
+    def _leave_with(self, chain: Chain[R], sender: int, now: float, played_on: bool = False) -> None:
+        """Believe a regroup that leaves this peer out, unless another table may still count on it.
+
+        If its members have `played_on` from it, it is final for them all, and they can join no such table.
+        """
         header = chain.header
         if self.chain.closed or header.epoch <= self.chain.header.epoch:
             return
-        if self._regrouping.promise.yields_to(header, sender):
+        if played_on or self._regrouping.promise.yields_to(header, sender):
             self.departure = self.history.departure(self._seat, chain)
             self._sealing.ballot = None
             self._make_final(chain, now)

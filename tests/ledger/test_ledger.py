@@ -4,7 +4,17 @@ import pytest
 
 from p2puno.ledger.inbox import MAX_EARLY_MESSAGES, MAX_WAITING_MESSAGES, Inbox
 from p2puno.ledger.messages import Status
-from p2puno.ledger.records import FalseNote, Malformed, Note, Seal, Sealed, TwoNotes, TwoSeals, accused
+from p2puno.ledger.records import (
+    Departure,
+    FalseNote,
+    Malformed,
+    Note,
+    Seal,
+    Sealed,
+    TwoNotes,
+    TwoSeals,
+    accused,
+)
 from tests.ledger.scenes import GRACE_SECONDS, Circle, ordinary, regroup
 
 
@@ -173,6 +183,32 @@ def test_a_member_on_a_branch_that_was_dropped_learns_that_it_is_out():
     circle.heal()
     circle.wait(2)
     assert (circle[3].ending, circle[3].chain.rank) == ("put_out", (1, 1))
+
+
+def test_so_does_one_whom_a_liar_has_led_into_a_later_regroup():
+    circle = Circle(3, live=[0, 2])
+    circle.split()
+    out = regroup(circle.start, 2, 0)
+    circle[0].patience.votes.add(2)
+    circle.tell(0, 1, circle.status(votes=(2,)))
+    circle.wait(1)
+    assert circle.has_sealed(0, regroup(circle.start, 3, Departure(2, "voted", None)))
+    circle.tell(2, 1, circle.sealed(out))
+    circle.heal()
+    circle.wait(2)
+    assert circle[0].ending is None
+    circle.tell(2, 1, circle.sealed(ordinary(circle.start.after(out), {1: b"hi"})))
+    circle.wait(2)
+    assert circle[0].ending == "put_out"
+
+
+def test_a_regroup_reaches_a_member_at_once_though_a_liar_withholds_its_seal():
+    circle = Circle(3, live=[0, 1])
+    step = regroup(circle.start, 1)
+    circle.tell(0, 2, circle.proposal(step))
+    assert circle.has_sealed(0, step) and not circle.records[0]
+    circle.tell(1, 2, circle.proposal(step, 1, 2))
+    assert circle.records[0] == circle.records[1] == [circle.sealed(step)]
 
 
 def test_a_peer_stays_until_the_others_have_the_closing_step():

@@ -262,6 +262,18 @@ def test_and_not_while_a_later_table_may_count_on_one(five):
     assert five[0].ending == "put_out"
 
 
+def test_or_until_the_others_have_played_on(five):
+    out = regroup(five.start, 1, 0)
+    played = five.sealed(ordinary(five.start.after(out), {1: b"hi"}))
+    elsewhere = replace(played.step, header=replace(played.step.header, members=(4,)))
+    assert seals(five, regroup(five.start, 2, five.goodbye(4, five.start)))
+    five.tell(0, 4, five.sealed(out), five.sealed(elsewhere), replace(played, seals=played.seals[::-1]))
+    assert five[0].ending is None
+    five.wait(2)
+    five.tell(0, 4, played)
+    assert (five[0].ending, five.records[0]) == ("put_out", [five.sealed(out)])
+
+
 @pytest.mark.parametrize("written", [0, 1, 2])
 def test_a_crash_does_not_part_steps_that_became_final_together(five, written):
     old = send_notes(five, five.start)
