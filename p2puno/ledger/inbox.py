@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 
-from p2puno.ledger.messages import Message
+from p2puno.ledger.messages import Message, Status
 from p2puno.ledger.records import Note, Seal
 
 MAX_WAITING_MESSAGES = 128
@@ -24,6 +24,11 @@ class Inbox:
         if self._counts[sender] < MAX_WAITING_MESSAGES:
             self._counts[sender] += 1
             self._waiting.append((sender, message))
+
+    @property
+    def light(self) -> bool:
+        """Nothing that waits needs more than a signature checked."""
+        return all(isinstance(message, Note | Seal | Status) for _, message in self._waiting)
 
     def take(self) -> tuple[int, Message] | None:
         if not self._waiting:

@@ -108,8 +108,8 @@ class Ledger(Generic[R]):
 
     @property
     def awaits_seals(self) -> bool:
-        """This peer has checked and sealed the step under way."""
-        return bool(self._sealing.ballot and self._sealing.ballot.choice)
+        """This peer has checked and sealed the step under way, and no message calls for another check."""
+        return bool(self._sealing.ballot and self._sealing.ballot.choice) and self._inbox.light
 
     def receive(self, sender: int, data: bytes, now: float) -> None:
         """Take a message that is known to come from that seat. The work is left to `advance`."""
@@ -141,9 +141,6 @@ class Ledger(Generic[R]):
             self._sealing.say_goodbye()
         if not final and self._signs and (link := self._sealing.act(now)):
             self._add(link, self._seat, now)
-            if isinstance(link.sealed.step, Regroup):
-                # A member who lacks a seal would soon propose another, and could then not use this one.
-                self._outbox.send(link.chain.members, link.sealed)
         holdup = self._timekeeper.pass_time(0 if final else seconds) if self._signs else Holdup()
         self.holdup = Holdup() if self.ending else holdup
         self._gossip.announce(now, out=self.departure is not None)
@@ -209,11 +206,25 @@ class Ledger(Generic[R]):
         if not self.history.chain_at(link.chain.tip):
             self.history.add(link)
             if self._seat in link.chain.members and self._regrouping.base is link.chain:
-                self._regrouping.fully_sealed(link.sealed.step, now)
+                self._rebase(link, now)
         if self._seat not in link.chain.members:
             self._leave_with(link.chain, sender, now)
         elif self._signs and self._may_become_final(link.chain):
             self._make_final(link.chain, now)
+
+    def _rebase(self, link: Link[R], now: float) -> None:
+        """This step has become the base."""
+        step, regrouping = link.sealed.step, self._regrouping
+        if isinstance(step, Regroup):
+            parent = (self.history.path_to(link.chain) or ())[-2:-1]
+            played = any(not isinstance(each.sealed.step, Regroup) for each in parent)
+            if self._signs and step.header.epoch == regrouping.epoch:
+                # A member who lacks a seal would soon propose another, and could then not use this one.
+                self._outbox.send(link.chain.members, link.sealed)
+        else:
+            # Otherwise it may yet be dropped, and a liar may have shown it to this peer alone.
+            played = self._may_become_final(link.chain)
+        regrouping.rebased(step, played, now)
 
     def _may_become_final(self, chain: Chain[R]) -> bool:
         """Rule 3."""

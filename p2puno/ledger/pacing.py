@@ -39,7 +39,7 @@ class Pacing:
         self._lately.clear()
 
     def played(self) -> None:
-        """An ordinary step is final."""
+        """An ordinary step is final, or a regroup has built on one."""
         self._pause_seconds.clear()
         self._lately.clear()
 

@@ -125,17 +125,17 @@ class Regrouping(Generic[R]):
         self.promise = self.promise.sealing(header, self._history.tip.header.epoch)
         self._attempts += 1
 
-    def fully_sealed(self, step: Step, now: float) -> None:
-        """Whether or not it is final here, since a liar can see to it that it is not."""
+    def rebased(self, step: Step, played: bool, now: float) -> None:
+        """This step is the base, whether or not it is final here: a liar can see to it that it is not."""
         self._attempts = 0
         self.propose_at = None
         if self._pacing.repeats(self._seat):  # The others' rest for this peer may have begun only now.
             self._pacing.heed(self._seat, now, far=False)
         for pacing in (self._pacing, self._seconded, self._calls):
-            if isinstance(step, Regroup):
-                pacing.regrouped()
-            else:
+            if played:
                 pacing.played()
+            elif isinstance(step, Regroup):
+                pacing.regrouped()
 
     def proposal(self, settled: bool, now: float) -> Regroup | None:
         """A regroup to propose, once one has been called for throughout a random back-off."""

@@ -14,6 +14,7 @@ from p2puno.ledger.records import (
     TwoNotes,
     TwoSeals,
     accused,
+    encode,
 )
 from tests.ledger.scenes import GRACE_SECONDS, Circle, ordinary, regroup
 
@@ -202,13 +203,23 @@ def test_so_does_one_whom_a_liar_has_led_into_a_later_regroup():
     assert circle[0].ending == "put_out"
 
 
-def test_a_regroup_reaches_a_member_at_once_though_a_liar_withholds_its_seal():
+@pytest.mark.parametrize("whole", [False, True])
+def test_a_regroup_reaches_a_member_at_once_though_a_liar_withholds_its_seal(whole):
     circle = Circle(3, live=[0, 1])
     step = regroup(circle.start, 1)
     circle.tell(0, 2, circle.proposal(step))
     assert circle.has_sealed(0, step) and not circle.records[0]
-    circle.tell(1, 2, circle.proposal(step, 1, 2))
+    circle.tell(1, 2, circle.sealed(step) if whole else circle.proposal(step, 1, 2))
     assert circle.records[0] == circle.records[1] == [circle.sealed(step)]
+
+
+def test_a_peer_that_has_sealed_knows_when_a_message_calls_for_a_costly_check():
+    circle = Circle(3, live=[0])
+    circle.tell(0, 1, circle.proposal(regroup(circle.start, 1)))
+    circle[0].receive(1, encode(circle.status()), circle.now)
+    assert circle[0].awaits_seals
+    circle[0].receive(2, encode(FalseNote(circle.note(1, circle.start, b"false"))), circle.now)
+    assert not circle[0].awaits_seals
 
 
 def test_a_peer_stays_until_the_others_have_the_closing_step():

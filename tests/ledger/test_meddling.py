@@ -3,7 +3,8 @@
 import pytest
 
 from p2puno.ledger.messages import Proposal, Status
-from p2puno.ledger.records import encode, step_hash
+from p2puno.ledger.records import Note, Ordinary, Seal, Sealed, encode, step_hash
+from tests.ledger import scenes
 from tests.ledger.scenes import GRACE_SECONDS, TICK_SECONDS, Circle, regroup
 
 
@@ -61,9 +62,14 @@ class Meddler:
                     self._statuses[sender] = message
                 elif receiver == self.seat and isinstance(message, Proposal):
                     self._answer(message.step)
+                elif receiver == self.seat:
+                    self._hear(message)
             circle.settle()
         tips = (self._chains.get(status.tip, self.top) for status in self._statuses.values())
         self.top = max(self.top, *tips, key=lambda chain: chain.rank)
+
+    def _hear(self, message):
+        """It takes no part in ordinary steps."""
 
     def _answer(self, step):
         tip, header = step_hash(step), step.header
@@ -75,6 +81,42 @@ class Meddler:
 
     def departures(self):
         return {departure for seat in self.honest for departure in self.circle.departures(seat)}
+
+
+class Hoarder(Meddler):
+    """Of three. It keeps each ordinary step to itself, and leads seat 1 into a regroup that drops it.
+
+    Just before seat 0 follows, it shows seat 1 the step, which must not make seat 1 the quicker of the two.
+    """
+
+    def __init__(self):
+        self._noted, self._seals, self._hoard = set(), {}, None
+        super().__init__(3)
+        self.circle.passes = self._overtake
+
+    def _hear(self, message):
+        circle, header = self.circle, getattr(message, "header", None)
+        if isinstance(message, Note) and header not in self._noted:
+            self._noted.add(header)
+            for seat in self.honest:
+                self._post(seat, circle.signers[self.seat].note(header, b""))
+        elif isinstance(message, Seal):
+            seals = self._seals.setdefault(header, {})
+            if message.seat not in seals:
+                seals[message.seat] = message.signature
+                if len(seals) == 2:
+                    step = Ordinary(header, ((1, b"hi"),))
+                    self._hoard = Sealed(step, (seals[0], seals[1], circle.seal(self.seat, step).signature))
+                    self.top = self._chains[header.parent]
+                    self._chains[step_hash(step)] = self.top.after(step)
+                    self.propose(1)
+
+    def _overtake(self, sender, receiver, message):
+        following = self._hoard and (sender, receiver) == (0, 1) and isinstance(message, Proposal)
+        if following and self.circle[1].status().epoch > self._hoard.step.header.epoch:
+            self._post(1, self._hoard)
+            self._hoard = None
+        return True
 
 
 @pytest.mark.parametrize("seats", [3, 4, 5])
@@ -100,5 +142,16 @@ def test_and_is_put_out_itself_if_it_holds_those_regroups_up(seats):
     for tick in range(round(9 * GRACE_SECONDS / TICK_SECONDS)):
         liar.seals_at_once = tick * TICK_SECONDS < 5 * GRACE_SECONDS
         liar.call(0)
+        liar.tick()
+    assert liar.departures() == {(liar.seat, "silent")}
+
+
+def test_a_step_that_a_liar_shows_and_then_drops_makes_nobody_seem_late(monkeypatch):
+    monkeypatch.setattr(scenes, "GRACE_SECONDS", 60)  # several of the longest rests
+    liar = Hoarder()
+    circle = liar.circle
+    while circle.now < 5 * scenes.GRACE_SECONDS and not liar.departures():
+        circle.words[1] = b"hi"  # A move whose step is dropped is offered again.
+        liar.call()
         liar.tick()
     assert liar.departures() == {(liar.seat, "silent")}
