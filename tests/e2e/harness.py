@@ -105,7 +105,9 @@ class Node:
 
     @property
     def seat(self):
-        return self.expect("seated")["seat"]
+        """In its latest match."""
+        self.expect("seated")
+        return self.told("seated")[-1]["seat"]
 
     @property
     def public(self):

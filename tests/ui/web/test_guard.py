@@ -214,7 +214,8 @@ def test_a_malformed_request_ends_only_its_own_connection(stage):
         for request in requests:
             with dial(stage.url) as connection, suppress(ConnectionError):
                 connection.sendall(request)
-                connection.shutdown(1)
+                with suppress(OSError):  # It may have been reset already.
+                    connection.shutdown(1)
                 drain(connection)
         feed.send({"command": "start"})
         assert stage.sent() == Start()
