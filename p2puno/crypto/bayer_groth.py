@@ -6,6 +6,7 @@ The names are those of protocol/proofs.md, with `_` for a prime. Lists here coun
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from p2puno.crypto.challenges import Challenger
 from p2puno.crypto.group import (
@@ -39,6 +40,29 @@ WEIGHT_BITS = 128
 Terms = list[tuple[int, Point]]
 
 
+class Nonces(NamedTuple):
+    """A prover's random values, and the commitments that depend on nothing else. For one proof only."""
+
+    scalars: list[int]
+    u: list[int]
+    v: list[int]
+    w: list[int]
+    c_u: Point
+    c_1: Point
+    c_v: Point
+
+
+def draw_nonces(n: int, entropy: Entropy) -> Nonces:
+    scalars = [random_scalar(entropy) for _ in range(7)]
+    _, _, r_u, r_v, s_1, _, _ = scalars
+    u = [random_scalar(entropy) for _ in range(n)]
+    v = [random_scalar(entropy) for _ in range(n)]
+    w = [u[0], *(random_scalar(entropy) for _ in range(n - 2)), 0]
+    c_u = weighted_total(_com(u, r_u))
+    c_1 = weighted_total(_com([-w[i] * u[i + 1] for i in range(n - 1)], s_1))
+    return Nonces(scalars, u, v, w, c_u, c_1, weighted_total(_com(v, r_v)))
+
+
 def proof_elements(n: int) -> int:
     return 3 * n + 12
 
@@ -51,13 +75,11 @@ def prove(
     order: Sequence[int],
     rho: Sequence[int],
     entropy: Entropy,
+    nonces: Nonces | None = None,
 ) -> bytes:
     """That after[i] = before[order[i]] + Enc(0; rho[i]), and that `order` is a permutation."""
     n = len(before)
-    r_a, r_b, r_u, r_v, s_1, s_2, tau = (random_scalar(entropy) for _ in range(7))
-    u = [random_scalar(entropy) for _ in range(n)]
-    v = [random_scalar(entropy) for _ in range(n)]
-    w = [u[0], *(random_scalar(entropy) for _ in range(n - 2)), 0]
+    (r_a, r_b, r_u, r_v, s_1, s_2, tau), u, v, w, c_u, c_1, c_v = nonces or draw_nonces(n, entropy)
 
     pi = [index + 1 for index in order]
     c_a = _commit_to_order(order, r_a)
@@ -69,17 +91,10 @@ def prove(
 
     d = [(y * pi[i] + b[i] - z) % L for i in range(n)]
     p = _products(d)
-    third = [
-        weighted_total(terms)
-        for terms in (
-            _com(u, r_u),
-            _com([-w[i] * u[i + 1] for i in range(n - 1)], s_1),
-            _com([w[i + 1] - d[i + 1] * w[i] - p[i] * u[i + 1] for i in range(n - 1)], s_2),
-            _com(v, r_v),
-            [(tau, G), *((v[i], after[i].a) for i in range(n))],
-            [(tau, key), *((v[i], after[i].b) for i in range(n))],
-        )
-    ]
+    c_2 = weighted_total(_com([w[i + 1] - d[i + 1] * w[i] - p[i] * u[i + 1] for i in range(n - 1)], s_2))
+    e_a = weighted_total([(tau, G), *((v[i], after[i].a) for i in range(n))])
+    e_b = weighted_total([(tau, key), *((v[i], after[i].b) for i in range(n))])
+    third = [c_u, c_1, c_2, c_v, e_a, e_b]
     e = _third_challenge(challenger, third)
 
     responses = [

@@ -19,6 +19,7 @@ from p2puno.crypto.group import (
     split,
 )
 from p2puno.crypto.masking import Cards, remask
+from p2puno.crypto.stock import Stock
 
 # A stored secret is this byte, the order (a byte for each card), then the remasking scalars.
 SECRET_VERSION = b"\x01"
@@ -59,11 +60,18 @@ def shuffle(cards: Cards, key: Point, entropy: Entropy) -> tuple[Cards, bytes]:
 
 
 def prove_shuffle(
-    ctx: Context, key: Point, before: Cards, after: Cards, secret: bytes, entropy: Entropy
+    ctx: Context,
+    key: Point,
+    before: Cards,
+    after: Cards,
+    secret: bytes,
+    entropy: Entropy,
+    stock: Stock | None = None,
 ) -> bytes:
     """`ValueError` if the secret is not one that `shuffle` could give for so many cards."""
     order, rho = _read_secret(secret, len(before))
-    return bayer_groth.prove(Challenger(b"shuffle", ctx), key, before, after, order, rho, entropy)
+    nonces = stock.take(len(before)) if stock else None
+    return bayer_groth.prove(Challenger(b"shuffle", ctx), key, before, after, order, rho, entropy, nonces)
 
 
 def check_shuffle(claim: ShuffleClaim, entropy: Entropy) -> None:

@@ -45,11 +45,15 @@ class Queued(Struct, frozen=True):
     claimed: tuple[Slot, ...]
 
 
+def deck_of(rules: Rules) -> range:
+    return range(len(FACES) if rules.blanks == "wild" else FACES.index("blank"))
+
+
 class State:
     def __init__(self, rules: Rules, people: Sequence[bool]) -> None:
         self.rules = rules
         self.people = tuple(people)
-        self.deck = range(len(FACES) if rules.blanks == "wild" else FACES.index("blank"))
+        self.deck = deck_of(rules)
         self.faces = frozenset(FACES[card] for card in self.deck)
         self.members = tuple(range(len(people)))
         self.scores = (0,) * len(people)

@@ -1,7 +1,9 @@
 """A place that this machine holds at a table: its owner's, a bot's or a guest's."""
 
+import os
 from dataclasses import dataclass, field
 
+from p2puno.crypto.stock import Stock
 from p2puno.ledger.records import Opened
 from p2puno.ledger.signing import Identity
 from p2puno.net.lobby_client import LobbyClient
@@ -26,9 +28,10 @@ class Chair:
     opened: Opened | None = None
     """A new match's opening step. A resumed match has it in its transcript."""
     seat: Seat | None = None
+    stock: Stock = field(default_factory=lambda: Stock(os.urandom))
 
     def __post_init__(self) -> None:
         self.identity = self.home.identity()
 
     def again(self) -> "Chair":
-        return Chair(self.home, self.name, self.person, self.bot, self.guest_token)
+        return Chair(self.home, self.name, self.person, self.bot, self.guest_token, stock=self.stock)

@@ -9,6 +9,7 @@ from p2puno.crypto.group import derive_points
 from p2puno.crypto.keys import commit_key, new_secret, public_key
 from p2puno.engine.options import check_players, rules_from_pairs, rules_to_pairs
 from p2puno.engine.rules import Rules
+from p2puno.engine.state import deck_of
 from p2puno.errors import Problem
 from p2puno.ledger.records import Opened, Opening, RulePairs, table_id
 from p2puno.net.addresses import Address
@@ -164,7 +165,8 @@ class Gathering:
 
     def _shown(self, chair: Chair, state: LobbyState) -> None:
         assert chair.client is not None
-        rules_from_pairs(state.rules)  # rules that this version doesn't know end the visit here
+        rules = rules_from_pairs(state.rules)  # rules that this version doesn't know end the visit here
+        chair.stock.fill(len(deck_of(rules)))
         if not chair.person and not chair.client.me.agreed:
             chair.client.agree(state.revision)
         if self._advertised and chair is self.chairs[0]:

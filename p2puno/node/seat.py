@@ -9,6 +9,7 @@ from functools import partial
 import trio
 from msgspec import Struct, structs
 
+from p2puno.crypto.stock import Stock
 from p2puno.engine.events import Event
 from p2puno.engine.moves import Move, Refusal
 from p2puno.engine.views import View
@@ -57,7 +58,9 @@ class Seat:
     _postbox: Postbox
     _onlooker: Onlooker
 
-    def __init__(self, identity: Identity, store: MatchStore, ticket: Ticket, patient: Patient) -> None:
+    def __init__(
+        self, identity: Identity, store: MatchStore, ticket: Ticket, patient: Patient, stock: Stock
+    ) -> None:
         self.number = ticket.seat
         self.store = store
         self.access = Access(parse_code(ticket.code), ticket.key)
@@ -71,6 +74,7 @@ class Seat:
         self._identity = identity
         self._ticket = ticket
         self._patient = patient
+        self._stock = stock
         self._jobs: deque[Callable[[], object]] = deque()
         self._wake = trio.Event()
         self._one_move = trio.Lock()
@@ -81,7 +85,9 @@ class Seat:
     async def sit(self, door: Door, opened: Opened | None, memo: Memo | None) -> None:
         """Begin with this opening step or, without one, go on from the stored transcript."""
         secret = int.from_bytes(self._ticket.secret, "little")
-        seating = Seating(self._identity, self.number, secret, *structs.astuple(self._patient))
+        seating = Seating(
+            self._identity, self.number, secret, self._patient.grace_seconds, self._patient.asks, self._stock
+        )
         if opened:
             history = History(open_table(opened, os.urandom, memo))
             await trio.to_thread.run_sync(self.store.begin, opened)
@@ -125,6 +131,7 @@ class Seat:
         try:
             async with background() as nursery:
                 await nursery.start(self._postbox.run, self.store)
+                nursery.start_soon(self._keep_stocked)
                 await self._save_summary()
                 if self.moment.ending:  # the last run stopped while it lingered
                     self._stop_at = trio.current_time() + LINGER_SECONDS[self.moment.ending]
@@ -212,6 +219,15 @@ class Seat:
             else:
                 with trio.move_on_at(min(ledger.deadline, self._stop_at)):
                     await self._wake.wait()
+
+    async def _keep_stocked(self) -> None:
+        """Begin the next round's proof while this round is played."""
+        cards = len(self.story.table.referee.game.deck)
+        while True:
+            await self.changes.until(
+                lambda: self.moment.view.turn is not None and not self._stock.holds(cards)
+            )
+            await trio.to_thread.run_sync(self._stock.fill, cards)
 
     def _linger_seconds(self, ending: Ending) -> float:
         waiting = min(self._patient.grace_seconds, LONGEST_LINGER_SECONDS) if ending == "finished" else 0

@@ -57,7 +57,7 @@ class Sitting:
         self.seats: list[Seat] = []
         for chair in chairs:
             assert chair.store is not None
-            chair.seat = Seat(chair.identity, chair.store, chair.store.ticket(), site.patient)
+            chair.seat = Seat(chair.identity, chair.store, chair.store.ticket(), site.patient, chair.stock)
             self.seats.append(chair.seat)
             if chair.bot:
                 bot = Guarded(load_bot(chair.bot)(random.Random()), log.warning)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec import Struct, ValidationError, convert, structs
 
 from p2puno.crypto.group import Entropy
+from p2puno.crypto.stock import Stock
 from p2puno.engine.moves import Move, Refusal
 from p2puno.engine.views import View
 from p2puno.ledger.chain import Broken
@@ -34,6 +35,7 @@ class Seating(Struct, frozen=True):
     grace_seconds: float
     asks: bool
     """A person decides whether to go on when the grace time is over."""
+    stock: Stock | None = None
 
 
 class Offer:
@@ -65,7 +67,7 @@ class Peer:
         """`kept` holds the stored values of `Output.keep` after a restart, and is None on a first start."""
         self.seat = seating.seat
         table = history.tip
-        self.player = Player(self.seat, seating.secret, entropy, (kept or {}).get("shuffle"))
+        self.player = Player(self.seat, seating.secret, entropy, (kept or {}).get("shuffle"), seating.stock)
         self.ledger = Ledger(
             Signer(seating.identity, table.roster.table, self.seat),
             history,

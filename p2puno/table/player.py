@@ -7,6 +7,7 @@ from p2puno.crypto.handover import make_handover
 from p2puno.crypto.keys import reveal_key
 from p2puno.crypto.masking import Cards, Masked, encode_cards, make_shares, unmask
 from p2puno.crypto.shuffle import prove_shuffle, shuffle
+from p2puno.crypto.stock import Stock
 from p2puno.crypto.within import prove_within
 from p2puno.engine.cards import Card, Slot
 from p2puno.engine.moves import Move
@@ -31,11 +32,19 @@ _decode_shuffle: Decoder[KeptShuffle] = Decoder(KeptShuffle)
 
 
 class Player:
-    def __init__(self, seat: int, secret: int, entropy: Entropy, kept_shuffle: bytes | None = None) -> None:
+    def __init__(
+        self,
+        seat: int,
+        secret: int,
+        entropy: Entropy,
+        kept_shuffle: bytes | None = None,
+        stock: Stock | None = None,
+    ) -> None:
         self.seat = seat
         self._secret = secret
         self._entropy = entropy
         self._shuffle = None if kept_shuffle is None else _decode_shuffle(kept_shuffle)
+        self._stock = stock
         self._read: dict[Masked, Card] = {}
         self.to_keep: dict[str, bytes] = {}
         """Must be on disk before the latest note is sent."""
@@ -72,7 +81,9 @@ class Player:
             case duties.ProveShuffles():
                 before, after = duty.lists_of(self.seat)
                 assert self._shuffle and self._shuffle.cards == encode_cards(after)
-                return prove_shuffle(context, duty.pile.key, before, after, self._shuffle.secret, entropy)
+                return prove_shuffle(
+                    context, duty.pile.key, before, after, self._shuffle.secret, entropy, self._stock
+                )
             case duties.Blind():
                 return make_blinding(context, duty.cards, entropy)
             case duties.Shares():

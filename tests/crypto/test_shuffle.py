@@ -6,7 +6,15 @@ import pytest
 from p2puno.crypto import bayer_groth
 from p2puno.crypto.group import IDENTITY, G, add, decode_scalar, encode_scalars, random_below
 from p2puno.crypto.masking import Masked, decode_cards, encode_cards, points_of, unmask
-from p2puno.crypto.shuffle import false_shuffles, prove_shuffle, random_permutation, rearrange, shuffle
+from p2puno.crypto.shuffle import (
+    ShuffleClaim,
+    false_shuffles,
+    prove_shuffle,
+    random_permutation,
+    rearrange,
+    shuffle,
+)
+from p2puno.crypto.stock import Stock
 from tests.crypto import cheats
 from tests.crypto.cases import elements, replaced
 from tests.crypto.counting import counted_calls
@@ -41,6 +49,22 @@ def test_a_whole_deck_keeps_its_cards_and_loses_its_order():
     assert sorted(opened) == sorted(points(range(108)))
     assert sum(map(bytes.__eq__, opened, points(range(108)))) < 8
     assert not set(points_of(deck)) & set(points_of(claims[-1].before))
+
+
+def test_a_prepared_proof_costs_a_third_less_and_its_nonces_serve_once():
+    table, stock = Table(), Stock(seeded("stock"))
+    before = table.pile(range(108))
+    after, secret = shuffle(before, table.key, table.entropy)
+    stock.fill(108)
+    assert stock.take(107) is None
+    proofs, costs = [], []
+    for _ in range(2):
+        with counted_calls() as calls:
+            proofs.append(prove_shuffle(context(), table.key, before, after, secret, table.entropy, stock))
+        costs.append(calls["mul"])
+    assert failed(*(ShuffleClaim(context(), table.key, before, after, proof) for proof in proofs)) == []
+    assert not set(elements(proofs[0])) & set(elements(proofs[1]))
+    assert costs[1] - costs[0] == 3 * 108 - 1
 
 
 def test_every_order_of_four_can_be_proved():

@@ -5,6 +5,7 @@ import trio
 from msgspec.structs import replace
 
 from p2puno.audit import audit_file
+from p2puno.crypto.stock import Stock
 from p2puno.engine.moves import Move
 from p2puno.node import commands as c
 from p2puno.node.obeying import MAX_WAITING_MOVES
@@ -184,3 +185,20 @@ async def test_one_who_is_put_out_and_goes_home_takes_their_guest_along(machine)
     await ola.at(TableScreen, lambda table: table.ending == "put_out")
     ola.send(c.GoHome())
     await others[0].at(TableScreen, lambda table: table.players[1].left == "goodbye")
+
+
+async def test_proofs_are_begun_in_the_lobby_and_during_the_round(machine, monkeypatch):
+    take, taken = Stock.take, []
+
+    def recording(stock, cards):
+        taken.append((stock, nonces := take(stock, cards)))
+        return nonces
+
+    monkeypatch.setattr(Stock, "take", recording)
+    await seated(machine, "Ola", "Jan", rules=LONG)
+    (first, used), (second, other) = taken
+    assert used and other and used != other
+    with trio.fail_after(PATIENCE_SECONDS):
+        while not (first.holds(108) and second.holds(108)):
+            await trio.sleep(0.01)
+    assert take(first, 108) not in (used, other)
