@@ -51,6 +51,9 @@ class Nonces(NamedTuple):
     c_1: Point
     c_v: Point
 
+    def __repr__(self) -> str:
+        return "<secret nonces>"
+
 
 def draw_nonces(n: int, entropy: Entropy) -> Nonces:
     scalars = [random_scalar(entropy) for _ in range(7)]
@@ -80,6 +83,8 @@ def prove(
     """That after[i] = before[order[i]] + Enc(0; rho[i]), and that `order` is a permutation."""
     n = len(before)
     (r_a, r_b, r_u, r_v, s_1, s_2, tau), u, v, w, c_u, c_1, c_v = nonces or draw_nonces(n, entropy)
+    if len(u) != n:  # The proof would be false, and so evidence against its author.
+        raise ValueError(f"not the nonces for {n} cards")
 
     pi = [index + 1 for index in order]
     c_a = _commit_to_order(order, r_a)

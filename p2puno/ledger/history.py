@@ -19,6 +19,8 @@ class Link(Struct, Generic[R], frozen=True):
 class History(Generic[R]):
     def __init__(self, opened: Chain[R]) -> None:
         self.tip = opened
+        self.played = opened.tip
+        """The last final step that is no regroup."""
         self._chains = {opened.tip: opened}
         self._final: list[Link[R]] = []
         self._loose: dict[bytes, Link[R]] = {}
@@ -62,6 +64,13 @@ class History(Generic[R]):
         """The steps that build on the final tip, parents first."""
         return [link for link in self._loose.values() if self.path_to(link.chain) is not None]
 
+    def last_played(self, chain: Chain[R]) -> bytes:
+        """The last step that is no regroup, of a chain that contains the final tip."""
+        links = reversed(self.path_to(chain) or ())
+        return next(
+            (link.chain.tip for link in links if not isinstance(link.sealed.step, Regroup)), self.played
+        )
+
     def best(self, seat: int) -> Chain[R]:
         """The highest chain that contains the final tip and still has this seat."""
         if not self._loose:
@@ -71,6 +80,8 @@ class History(Generic[R]):
 
     def make_final(self, link: Link[R]) -> None:
         self.tip = link.chain
+        if not isinstance(link.sealed.step, Regroup):
+            self.played = link.chain.tip
         self._loose.pop(link.chain.tip, None)
         self._final = [kept for kept in (*self._final, link) if kept.chain.tip in self.tip.recent]
         self._extend_exits(link)

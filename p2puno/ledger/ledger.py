@@ -215,16 +215,10 @@ class Ledger(Generic[R]):
     def _rebase(self, link: Link[R], now: float) -> None:
         """This step has become the base."""
         step, regrouping = link.sealed.step, self._regrouping
-        if isinstance(step, Regroup):
-            parent = (self.history.path_to(link.chain) or ())[-2:-1]
-            played = any(not isinstance(each.sealed.step, Regroup) for each in parent)
-            if self._signs and step.header.epoch == regrouping.epoch:
-                # A member who lacks a seal would soon propose another, and could then not use this one.
-                self._outbox.send(link.chain.members, link.sealed)
-        else:
-            # Otherwise it may yet be dropped, and a liar may have shown it to this peer alone.
-            played = self._may_become_final(link.chain)
-        regrouping.rebased(step, played, now)
+        if self._signs and isinstance(step, Regroup) and step.header.epoch == regrouping.epoch:
+            # A member who lacks a seal would soon propose another, and could then not use this one.
+            self._outbox.send(link.chain.members, link.sealed)
+        regrouping.rebased(step, now)
 
     def _may_become_final(self, chain: Chain[R]) -> bool:
         """Rule 3."""

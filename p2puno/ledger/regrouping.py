@@ -35,11 +35,11 @@ class Regrouping(Generic[R]):
         self._grounds = grounds
         self._entropy = entropy
         self.promise = promise
-        self._pacing = Pacing()
+        self._pacing = Pacing(history.played)
         """For proposers, this peer among them: while the others would not follow it, it would seem to owe."""
-        self._seconded = Pacing(LONGEST_SECONDED_PAUSE_SECONDS)
+        self._seconded = Pacing(history.played, LONGEST_SECONDED_PAUSE_SECONDS)
         """For those who send a proposal that a second member has sealed."""
-        self._calls = Pacing()
+        self._calls = Pacing(history.played)
         """For those who call for a regroup by being in a higher epoch, which is paced by itself."""
         self._attempts = 0
         self.propose_at: float | None = None
@@ -125,16 +125,17 @@ class Regrouping(Generic[R]):
         self.promise = self.promise.sealing(header, self._history.tip.header.epoch)
         self._attempts += 1
 
-    def rebased(self, step: Step, played: bool, now: float) -> None:
+    def rebased(self, step: Step, now: float) -> None:
         """This step is the base, whether or not it is final here: a liar can see to it that it is not."""
         self._attempts = 0
         self.propose_at = None
         if self._pacing.repeats(self._seat):  # The others' rest for this peer may have begun only now.
             self._pacing.heed(self._seat, now, far=False)
+        history = self._history
+        candidates = {history.last_played(link.chain) for link in history.ahead()} | {history.played}
         for pacing in (self._pacing, self._seconded, self._calls):
-            if played:
-                pacing.played()
-            elif isinstance(step, Regroup):
+            pacing.count_from(history.last_played(self.base), candidates)
+            if isinstance(step, Regroup):
                 pacing.regrouped()
 
     def proposal(self, settled: bool, now: float) -> Regroup | None:

@@ -4,6 +4,7 @@ from itertools import permutations
 import pytest
 
 from p2puno.crypto import bayer_groth
+from p2puno.crypto.challenges import Challenger
 from p2puno.crypto.group import IDENTITY, G, add, decode_scalar, encode_scalars, random_below
 from p2puno.crypto.masking import Masked, decode_cards, encode_cards, points_of, unmask
 from p2puno.crypto.shuffle import (
@@ -65,6 +66,16 @@ def test_a_prepared_proof_costs_a_third_less_and_its_nonces_serve_once():
     assert failed(*(ShuffleClaim(context(), table.key, before, after, proof) for proof in proofs)) == []
     assert not set(elements(proofs[0])) & set(elements(proofs[1]))
     assert costs[1] - costs[0] == 3 * 108 - 1
+
+
+def test_nonces_are_not_printed_and_serve_only_their_own_size():
+    table = Table()
+    before = table.pile(range(2))
+    after, rho = rearrange(before, table.key, (1, 0), table.entropy)
+    nonces, challenger = bayer_groth.draw_nonces(3, table.entropy), Challenger(b"shuffle", context())
+    assert str(nonces.u[0]) not in f"{nonces} {nonces!r}"
+    with pytest.raises(ValueError, match="2 cards"):
+        bayer_groth.prove(challenger, table.key, before, after, (1, 0), rho, table.entropy, nonces)
 
 
 def test_every_order_of_four_can_be_proved():

@@ -3,6 +3,7 @@
 import pytest
 
 from p2puno.ledger.messages import Proposal, Status
+from p2puno.ledger.pacing import Pacing
 from p2puno.ledger.records import Note, Ordinary, Seal, Sealed, encode, step_hash
 from tests.ledger import scenes
 from tests.ledger.scenes import GRACE_SECONDS, TICK_SECONDS, Circle, regroup
@@ -155,3 +156,17 @@ def test_a_step_that_a_liar_shows_and_then_drops_makes_nobody_seem_late(monkeypa
         liar.call()
         liar.tick()
     assert liar.departures() == {(liar.seat, "silent")}
+
+
+def test_a_dropped_step_leaves_no_trace_in_the_rests():
+    """Also when regroups were built on it, and whether or not it is shown twice."""
+    final, dropped = b"final", b"dropped"
+    shown, unshown = Pacing(final), Pacing(final)
+    rests = []
+    for played in (final, final, dropped, dropped, final, dropped, final):
+        for pacing, base in ((shown, played), (unshown, final)):
+            pacing.heed(2, 0, far=False)
+            pacing.count_from(base, {final, dropped})
+            pacing.regrouped()
+        rests.append((shown.rests_until(2), unshown.rests_until(2)))
+    assert rests == [(1, 1), (2, 2), (1, 4), (1, 8), (16, 16), (4, 16), (16, 16)]
