@@ -127,13 +127,13 @@ def test_a_vote_lapses_when_its_target_moves():
 
 
 def test_each_regroup_on_one_seats_word_doubles_its_rest_until_play_goes_on():
-    pacing = Pacing()
+    pacing = Pacing(b"a step")
     for rest in (1, 2, 4, 8, 16, 16):
         pacing.heed(1, 0, far=False)
         pacing.regrouped()
         assert pacing.allows(1, rest) and not pacing.allows(1, rest - 0.1)
     assert pacing.allows(2, 0)
-    pacing.played()
+    pacing.count_from(b"the next", ())
     assert pacing.allows(1, 1)
 
 
