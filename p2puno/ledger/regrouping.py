@@ -138,11 +138,13 @@ class Regrouping(Generic[R]):
             if isinstance(step, Regroup):
                 pacing.regrouped()
 
+    def lagging(self, now: float) -> bool:
+        """A member is so far ahead that this peer can't seal its proposals, and has to climb towards it."""
+        return bool(self._leaders(self.base.members, self._known_epoch + MAX_EPOCH_JUMP, now))
+
     def proposal(self, settled: bool, now: float) -> Regroup | None:
         """A regroup to propose, once one has been called for throughout a random back-off."""
-        base = self.base
-        # This peer can't seal what such a member proposes, so it has to climb towards it.
-        lagging = bool(self._leaders(base.members, self._known_epoch + MAX_EPOCH_JUMP, now))
+        base, lagging = self.base, self.lagging(now)
         called = settled and bool(self._callers(base, now))
         departures = self._departures(base, settled and not lagging and not called)
         if departures is None:

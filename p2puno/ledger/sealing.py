@@ -94,7 +94,8 @@ class Sealing(Generic[R]):
         regrouping = self._regrouping
         # After the closing step a peer still seals regroups, which let a latecomer past rule 3.
         self._join_regroup(now)
-        if not self._history.tip.closed and (step := regrouping.proposal(self.settled, now)):
+        proposes = not self._history.tip.closed or regrouping.lagging(now)
+        if proposes and (step := regrouping.proposal(self.settled, now)):
             self._seal_regroup(step, regrouping.base.after(step), self._seat, [], now)
         if self.ballot and self.settled:
             self._take_part(self.ballot, now)

@@ -5,6 +5,7 @@ import pytest
 from p2puno.ledger.inbox import MAX_EARLY_MESSAGES, MAX_WAITING_MESSAGES, Inbox
 from p2puno.ledger.messages import Status
 from p2puno.ledger.records import (
+    Closing,
     Departure,
     FalseNote,
     Malformed,
@@ -16,6 +17,7 @@ from p2puno.ledger.records import (
     accused,
     encode,
 )
+from p2puno.ledger.regrouping import MAX_EPOCH_JUMP
 from tests.ledger.scenes import GRACE_SECONDS, Circle, ordinary, regroup
 
 
@@ -220,6 +222,22 @@ def test_a_peer_that_has_sealed_knows_when_a_message_calls_for_a_costly_check():
     assert circle[0].awaits_seals
     circle[0].receive(2, encode(FalseNote(circle.note(1, circle.start, b"false"))), circle.now)
     assert not circle[0].awaits_seals
+
+
+def test_those_who_have_finished_climb_to_a_member_whom_a_liar_has_led_far_ahead():
+    circle = Circle(3, live=[0, 1])
+    circle.split()
+    end = ordinary(circle.start, {0: b"end"})
+    over = circle.start.after(end)
+    circle.tell(0, 2, circle.sealed(end), circle.sealed(Closing(over.next_header)))
+    circle.tell(1, 2, circle.sealed(end))
+    for epoch in (MAX_EPOCH_JUMP - 2, 2 * MAX_EPOCH_JUMP - 3):
+        circle.tell(1, 2, circle.proposal(regroup(over, epoch)))
+        assert circle.has_sealed(1, regroup(over, epoch))
+        circle.wait(1)
+    circle.heal()
+    circle.wait(2 * GRACE_SECONDS)
+    assert circle[1].ending == "finished" and circle.records[0] == circle.records[1]
 
 
 def test_a_peer_stays_until_the_others_have_the_closing_step():

@@ -114,7 +114,7 @@ class Liar(Machine):
         try:
             super().run()
         except (AssertionError, Faults):
-            if not self._forged:
+            if not self._forged and not self._twin_notes:
                 raise
             self.stop(None)  # Its own peer has met a note that it never wrote.
 
