@@ -43,7 +43,8 @@ class Timekeeper(Generic[R]):
         if base.closed:
             # They have most likely finished and gone, and no regroup from here on is recorded.
             patience.write_off(absent)
-        owing = absent | (self._owing(absent, base.referee.debtors, bool(proven)) & counted) - {self._seat}
+        late = set() if self._lapsed(counted) else self._owing(absent, base.referee.debtors, bool(proven))
+        owing = absent | (late & counted) - {self._seat}
         if not owing:
             if self._sealing.settled:
                 patience.relax(seconds)
@@ -53,10 +54,18 @@ class Timekeeper(Generic[R]):
             patience.charge(owing, seconds)
             if self._sealing.settled:
                 patience.credit(counted - owing, seconds)
+            elif self._sealing.ballot:  # Not the overdue, or the regroup to leave them out would lapse.
+                patience.credit(counted - owing - patience.overdue(counted), seconds)
         waiting_for = absent | patience.late(owing)
         paused = bool(waiting_for) and not regrouping.enough(base, counted - waiting_for, proven)
         undecided = () if paused else sorted(patience.undecided(waiting_for))
         return Holdup(tuple(sorted(waiting_for)), paused, tuple(undecided))
+
+    def _lapsed(self, counted: set[int]) -> bool:
+        """The regroup under way leaves out a seat that no majority wants out now, as after a restart."""
+        ballot = self._sealing.ballot
+        leaving = counted.difference(ballot.header.members) if ballot else set()
+        return bool(leaving) and not leaving <= self._patience.unwanted(counted)
 
     def _owing(self, absent: set[int], debtors: tuple[int, ...], regroup_due: bool) -> set[int]:
         ballot = self._sealing.ballot

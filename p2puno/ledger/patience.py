@@ -65,15 +65,15 @@ class Patience:
         enough = min(NOTICEABLE_SECONDS, self._grace_seconds)
         return {seat for seat in seats if self._debt_seconds[seat] >= enough}
 
-    def _overdue(self, members: Iterable[int]) -> set[int]:
+    def overdue(self, members: Iterable[int]) -> set[int]:
         return {seat for seat in members if self._debt_seconds[seat] >= self._grace_seconds}
 
     def undecided(self, members: Iterable[int]) -> set[int]:
         """Those about whom this peer's person should be asked."""
-        return self._overdue(members) - self.given_up(members)
+        return self.overdue(members) - self.given_up(members)
 
     def give_up(self, seats: Iterable[int]) -> None:
-        self._given_up |= self._overdue(seats)
+        self._given_up |= self.overdue(seats)
 
     def write_off(self, seats: Iterable[int]) -> None:
         """Give these up at once, without asking."""
@@ -82,7 +82,7 @@ class Patience:
             self._given_up.add(seat)
 
     def given_up(self, members: Iterable[int]) -> set[int]:
-        overdue = self._overdue(members)
+        overdue = self.overdue(members)
         return overdue & self._given_up if self._asks else overdue
 
     def voters(self, target: int, members: Collection[int]) -> set[int]:

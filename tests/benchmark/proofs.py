@@ -14,7 +14,7 @@ from p2puno.crypto.shuffle import ShuffleClaim, false_shuffles, prove_shuffle, s
 from tests.benchmark.unit import Figure, with_unit
 
 DECK = 108
-RUNS = 15
+RUNS = 45
 
 
 def proven_shuffle(seat, key, before):

@@ -287,3 +287,47 @@ def test_a_proposers_rest_grows_even_if_it_lets_no_regroup_become_final():
         circle.wait(1)
     assert circle.records[0] == []
     assert 3 < len(sealed) < 10
+
+
+def test_a_member_who_restarts_and_so_forgets_its_wish_is_not_blamed_for_the_regroup():
+    circle = Circle(4, live=[0, 1, 3])
+    circle.passes = lambda sender, receiver, message: (
+        not (isinstance(message, Proposal) and 1 in (sender, receiver))
+    )
+    circle.wait(GRACE_SECONDS + 6)
+    assert circle.sent_by(0, Proposal) and not circle.records[0]
+    circle.restart(1)
+    circle.heal()
+    for _ in range(4 * (GRACE_SECONDS + 12)):
+        circle.wait(0.25)
+        assert 1 not in circle[0].status().overdue + circle[3].status().overdue
+    assert circle.departures(0) == circle.departures(1) == [(2, "silent")]
+
+
+def test_small_delays_do_not_add_up_over_many_regroups_that_a_liar_leaves_unsealed():
+    circle = Circle(3, live=[0, 1], asks=[0, 1])
+    circle.restart(0)
+    circle.passes = lambda sender, receiver, message: not isinstance(message, Proposal)
+    delivered = 0
+    for _ in range(4 * 30 * GRACE_SECONDS):
+        for seat in (0, 1):
+            circle.tell(seat, 2, circle.status())
+        late, delivered = circle.sent[delivered:], len(circle.sent)
+        circle.wait(0.25)
+        assert 1 not in circle[0].holdup.waiting_for and 0 not in circle[1].holdup.waiting_for
+        for sender, receiver, message in late:
+            if receiver != 2 and isinstance(message, Proposal):
+                circle.tell(receiver, sender, message)
+    assert circle[0].holdup.undecided == (2,)
+
+
+def test_a_delay_in_the_regroup_that_leaves_a_seat_out_does_not_forgive_that_seat():
+    circle = Circle(3, live=[0, 1])
+    circle.passes = lambda sender, receiver, message: not isinstance(message, Proposal)
+    circle.say(0, b"hi")
+    for tick in range(4 * 2 * GRACE_SECONDS):
+        for seat in (0, 1):
+            circle.tell(seat, 2, circle.status())
+        circle.wait(0.25)
+        assert tick <= 4 * GRACE_SECONDS or 2 in circle[0].status().overdue
+    assert circle.sent_by(0, Proposal)
