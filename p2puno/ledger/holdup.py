@@ -43,7 +43,8 @@ class Timekeeper(Generic[R]):
         if base.closed:
             # They have most likely finished and gone, and no regroup from here on is recorded.
             patience.write_off(absent)
-        late = set() if self._lapsed(counted) else self._owing(absent, base.referee.debtors, bool(proven))
+        lapsed = self._lapsed(counted, absent)
+        late = set() if lapsed else self._owing(absent, base.referee.debtors, bool(proven))
         owing = absent | (late & counted) - {self._seat}
         if not owing:
             if self._sealing.settled:
@@ -61,10 +62,13 @@ class Timekeeper(Generic[R]):
         undecided = () if paused else sorted(patience.undecided(waiting_for))
         return Holdup(tuple(sorted(waiting_for)), paused, tuple(undecided))
 
-    def _lapsed(self, counted: set[int]) -> bool:
-        """The regroup under way leaves out a seat that no majority wants out now, as after a restart."""
+    def _lapsed(self, counted: set[int], absent: set[int]) -> bool:
+        """The regroup under way leaves out an absent seat that no majority wants out now, as after a restart.
+
+        Were that seat there, another regroup could follow, and a liar could use this to stop the clock.
+        """
         ballot = self._sealing.ballot
-        leaving = counted.difference(ballot.header.members) if ballot else set()
+        leaving = absent.difference(ballot.header.members) if ballot else set()
         return bool(leaving) and not leaving <= self._patience.unwanted(counted)
 
     def _owing(self, absent: set[int], debtors: tuple[int, ...], regroup_due: bool) -> set[int]:

@@ -44,6 +44,9 @@ class Pacing:
             else:
                 rests.lately.add(seat)
 
+    def restart(self, seat: int, now: float) -> None:
+        self._heeded_at[seat] = now
+
     def repeats(self, seat: int) -> bool:
         """That seat has been heeded before, and no regroup has come of it."""
         return seat in self._rests.lately

@@ -129,13 +129,16 @@ class Regrouping(Generic[R]):
         """This step is the base, whether or not it is final here: a liar can see to it that it is not."""
         self._attempts = 0
         self.propose_at = None
-        if self._pacing.repeats(self._seat):  # The others' rest for this peer may have begun only now.
-            self._pacing.heed(self._seat, now, far=False)
+        proposed = self._pacing.repeats(self._seat)
         history = self._history
         candidates = {history.last_played(link.chain) for link in history.ahead()} | {history.played}
-        for pacing in (self._pacing, self._seconded, self._calls):
+        pacings = self._pacing, self._seconded, self._calls
+        for pacing in pacings:
             pacing.count_from(history.last_played(self.base), candidates)
-            if isinstance(step, Regroup):
+        if proposed or self._pacing.repeats(self._seat):  # The others' rest for this peer may begin only now.
+            self._pacing.restart(self._seat, now)
+        if isinstance(step, Regroup):
+            for pacing in pacings:
                 pacing.regrouped()
 
     def lagging(self, now: float) -> bool:

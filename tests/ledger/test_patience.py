@@ -331,3 +331,16 @@ def test_a_delay_in_the_regroup_that_leaves_a_seat_out_does_not_forgive_that_sea
         circle.wait(0.25)
         assert tick <= 4 * GRACE_SECONDS or 2 in circle[0].status().overdue
     assert circle.sent_by(0, Proposal)
+
+
+def test_a_liar_who_withdraws_its_vote_against_a_seat_that_is_there_still_owes_its_seal():
+    circle = Circle(3, live=[0])
+    circle[0].patience.votes.add(1)
+    for tick in range(4 * (GRACE_SECONDS + 4)):
+        circle.tell(0, 1, circle.status())
+        circle.tell(0, 2, circle.status(votes=(1,) if tick < 4 else ()))
+        if tick >= 4:  # As a liar can, by being absent for an instant.
+            circle[0]._regrouping.propose_at = None
+        circle.wait(0.25)
+    assert {proposal.step.header.members for proposal in circle.sent_by(0, Proposal)} == {(0, 2)}
+    assert circle[0].status().overdue == (2,)
