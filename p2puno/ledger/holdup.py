@@ -7,7 +7,7 @@ from msgspec import Struct
 from p2puno.ledger.chain import R
 from p2puno.ledger.grounds import Grounds
 from p2puno.ledger.patience import Patience
-from p2puno.ledger.regrouping import Regrouping
+from p2puno.ledger.regrouping import LONGEST_BACKOFF_SECONDS, Regrouping
 from p2puno.ledger.sealing import Sealing
 
 
@@ -43,8 +43,7 @@ class Timekeeper(Generic[R]):
         if base.closed:
             # They have most likely finished and gone, and no regroup from here on is recorded.
             patience.write_off(absent)
-        lapsed = self._lapsed(counted, absent)
-        late = set() if lapsed else self._owing(absent, base.referee.debtors, bool(proven))
+        late = set() if self._lapsed(counted) else self._owing(absent, base.referee.debtors, bool(proven))
         owing = absent | (late & counted) - {self._seat}
         if not owing:
             if self._sealing.settled:
@@ -55,20 +54,27 @@ class Timekeeper(Generic[R]):
             patience.charge(owing, seconds)
             if self._sealing.settled:
                 patience.credit(counted - owing, seconds)
-            elif self._sealing.ballot:  # Not the overdue, or the regroup to leave them out would lapse.
+            # A liar could pay off its debt by luring this peer into a smaller table that others won't seal.
+            elif self._sealing.ballot and not self._leaving(counted):
+                # Not the overdue, or the regroup to leave them out would lapse.
                 patience.credit(counted - owing - patience.overdue(counted), seconds)
         waiting_for = absent | patience.late(owing)
         paused = bool(waiting_for) and not regrouping.enough(base, counted - waiting_for, proven)
         undecided = () if paused else sorted(patience.undecided(waiting_for))
         return Holdup(tuple(sorted(waiting_for)), paused, tuple(undecided))
 
-    def _lapsed(self, counted: set[int], absent: set[int]) -> bool:
+    def _leaving(self, counted: set[int]) -> set[int]:
+        """Those whom the step under way leaves out."""
+        ballot = self._sealing.ballot
+        return counted.difference(ballot.header.members) if ballot else set()
+
+    def _lapsed(self, counted: set[int]) -> bool:
         """The regroup under way leaves out an absent seat that no majority wants out now, as after a restart.
 
         Were that seat there, another regroup could follow, and a liar could use this to stop the clock.
+        For that it must have been there throughout a back-off, which an instant of absence starts again.
         """
-        ballot = self._sealing.ballot
-        leaving = absent.difference(ballot.header.members) if ballot else set()
+        leaving = self._leaving(counted) & self._patience.lately_absent(LONGEST_BACKOFF_SECONDS)
         return bool(leaving) and not leaving <= self._patience.unwanted(counted)
 
     def _owing(self, absent: set[int], debtors: tuple[int, ...], regroup_due: bool) -> set[int]:

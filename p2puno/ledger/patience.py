@@ -19,6 +19,7 @@ class Patience:
         self._asks = asks
         self._now = now
         self._heard_at = [now] * seats
+        self._absent_at: dict[int, float] = {}
         self._debt_seconds = [0.0] * seats
         self._given_up: set[int] = set()
         self.votes: set[int] = set()
@@ -33,6 +34,9 @@ class Patience:
     def absent(self, members: Iterable[int]) -> set[int]:
         return {seat for seat in members if self.silent_seconds(seat) > ABSENT_SECONDS}
 
+    def lately_absent(self, seconds: float) -> set[int]:
+        return {seat for seat, at in self._absent_at.items() if self._now - at <= seconds}
+
     def elapsed(self, now: float) -> float:
         """Move the clock on. Time in which this peer was itself busy or asleep is held against nobody."""
         seconds = now - self._now
@@ -40,6 +44,8 @@ class Patience:
         if lost:
             self._heard_at = [min(now, at + lost) for at in self._heard_at]
         self._now = now
+        for seat in self.absent(range(len(self._heard_at))):
+            self._absent_at[seat] = now
         return seconds - lost
 
     def charge(self, owing: Iterable[int], seconds: float) -> None:

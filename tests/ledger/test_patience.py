@@ -344,3 +344,55 @@ def test_a_liar_who_withdraws_its_vote_against_a_seat_that_is_there_still_owes_i
         circle.wait(0.25)
     assert {proposal.step.header.members for proposal in circle.sent_by(0, Proposal)} == {(0, 2)}
     assert circle[0].status().overdue == (2,)
+
+
+def test_a_liar_pays_off_no_debt_by_luring_a_member_into_a_smaller_table():
+    """Seat 2 has no vote against seat 1, so it is seat 2 whom seat 0 then waits for."""
+    circle = Circle(4, live=[0])
+    circle[0].patience.votes.add(1)
+
+    def wait(seconds):
+        circle[0]._regrouping.propose_at = float("inf")  # Its back-off outlasts this wait.
+        for _ in range(seconds):
+            for seat in (1, 2, 3):
+                circle.tell(0, seat, circle.status())
+            circle.wait(1)
+
+    wait(1)
+    circle.tell(0, 1, circle.proposal(regroup(circle.start, 1), 1, 2))
+    wait(GRACE_SECONDS - 2)
+    lure, honest = regroup(circle.start, 3, 1), regroup(circle.start, 6)
+    circle.tell(0, 3, circle.proposal(lure))
+    wait(GRACE_SECONDS - 2)
+    circle.tell(0, 2, circle.proposal(honest, 1, 2))
+    assert circle.has_sealed(0, lure) and circle.has_sealed(0, honest)
+    wait(2)
+    assert circle[0].status().overdue == (3,)
+
+
+@pytest.mark.parametrize("there_seconds", [4, 7, 12])
+@pytest.mark.parametrize("hearers", [(0, 3), (0, 1, 3)])
+def test_a_liar_who_is_absent_for_instants_neither_stays_nor_gets_a_restarted_member_blamed(
+    hearers, there_seconds, monkeypatch
+):
+    """Seat 1 restarts just before it would seal the regroup that leaves seat 2 out."""
+    grace_seconds = 60  # Far longer than a back-off.
+    monkeypatch.setattr("tests.ledger.scenes.GRACE_SECONDS", grace_seconds)
+    circle = Circle(4, live=[0, 1, 3])
+    circle.passes = lambda sender, receiver, message: (
+        not (isinstance(message, Proposal) and 1 in (sender, receiver))
+    )
+    circle.wait(grace_seconds + 20)
+    assert circle.sent_by(0, Proposal) and not circle.records[0]
+    circle.restart(1)
+    circle.heal()
+    for seat in (0, 3):  # They happen to draw their longest back-offs.
+        circle[seat]._regrouping._entropy = lambda _: b"\xff"
+    circle.wait(2)
+    for tick in range(4 * (grace_seconds + 20)):
+        if tick % (4 * there_seconds + 1) <= 4 * (there_seconds - ABSENT_SECONDS):
+            for seat in hearers:
+                circle.tell(seat, 2, circle.status())
+        circle.wait(0.25)
+        assert 1 not in circle[0].status().overdue + circle[3].status().overdue
+    assert circle.departures(0) == circle.departures(1) == [(2, "silent")]
