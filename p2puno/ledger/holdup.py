@@ -54,8 +54,8 @@ class Timekeeper(Generic[R]):
             patience.charge(owing, seconds)
             if self._sealing.settled:
                 patience.credit(counted - owing, seconds)
-            # A liar could pay off its debt by luring this peer into a smaller table that others won't seal.
-            elif self._sealing.ballot and not self._leaving(counted):
+            # A liar could pay off its debt by luring this peer into a regroup that no majority wants.
+            elif self._sealing.ballot and self._leaving(counted) <= patience.unwanted(counted):
                 # Not the overdue, or the regroup to leave them out would lapse.
                 patience.credit(counted - owing - patience.overdue(counted), seconds)
         waiting_for = absent | patience.late(owing)

@@ -396,3 +396,20 @@ def test_a_liar_who_is_absent_for_instants_neither_stays_nor_gets_a_restarted_me
         circle.wait(0.25)
         assert 1 not in circle[0].status().overdue + circle[3].status().overdue
     assert circle.departures(0) == circle.departures(1) == [(2, "silent")]
+
+
+def test_small_delays_do_not_add_up_while_a_liar_leaves_a_wanted_smaller_regroup_unsealed():
+    """Seat 4 is gone, seat 3 never seals, and seat 2's person never answers."""
+    circle = Circle(5, live=[0, 1, 2], asks=[2])
+    circle.passes = lambda sender, receiver, message: not isinstance(message, Proposal)
+    delivered = 0
+    for _ in range(4 * 30 * GRACE_SECONDS):
+        for seat in (0, 1, 2):
+            circle.tell(seat, 3, circle.status(overdue=(2, 4)))
+        late, delivered = circle.sent[delivered:], len(circle.sent)
+        circle.wait(0.25)
+        assert 2 not in circle[0].holdup.waiting_for + circle[1].holdup.waiting_for
+        for sender, receiver, message in late:
+            if receiver < 3 and isinstance(message, Proposal):
+                circle.tell(receiver, sender, message)
+    assert circle[0].status().overdue == (3, 4)
