@@ -55,7 +55,7 @@ class Timekeeper(Generic[R]):
             if self._sealing.settled:
                 patience.credit(counted - owing, seconds)
             # A liar could pay off its debt by luring this peer into a regroup that no majority wants.
-            elif self._sealing.ballot and self._leaving(counted) <= patience.unwanted(counted):
+            elif self._sealing.ballot and not self._unbacked(counted):
                 # Not the overdue, or the regroup to leave them out would lapse.
                 patience.credit(counted - owing - patience.overdue(counted), seconds)
         waiting_for = absent | patience.late(owing)
@@ -63,10 +63,11 @@ class Timekeeper(Generic[R]):
         undecided = () if paused else sorted(patience.undecided(waiting_for))
         return Holdup(tuple(sorted(waiting_for)), paused, tuple(undecided))
 
-    def _leaving(self, counted: set[int]) -> set[int]:
-        """Those whom the step under way leaves out."""
+    def _unbacked(self, counted: set[int]) -> set[int]:
+        """Those whom the step under way leaves out, though no majority wants them out now."""
         ballot = self._sealing.ballot
-        return counted.difference(ballot.header.members) if ballot else set()
+        leaving = counted.difference(ballot.header.members) if ballot else set()
+        return leaving - self._patience.unwanted(counted) if leaving else set()
 
     def _lapsed(self, counted: set[int]) -> bool:
         """The regroup under way leaves out an absent seat that no majority wants out now, as after a restart.
@@ -74,8 +75,7 @@ class Timekeeper(Generic[R]):
         Were that seat there, another regroup could follow, and a liar could use this to stop the clock.
         For that it must have been there throughout a back-off, which an instant of absence starts again.
         """
-        leaving = self._leaving(counted) & self._patience.lately_absent(LONGEST_BACKOFF_SECONDS)
-        return bool(leaving) and not leaving <= self._patience.unwanted(counted)
+        return bool(self._unbacked(counted) & self._patience.lately_absent(LONGEST_BACKOFF_SECONDS))
 
     def _owing(self, absent: set[int], debtors: tuple[int, ...], regroup_due: bool) -> set[int]:
         ballot = self._sealing.ballot

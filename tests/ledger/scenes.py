@@ -100,7 +100,7 @@ class Table:
 class Circle(Table):
     """Real ledgers at the `live` seats, on a perfect network. The test speaks for the other seats."""
 
-    def __init__(self, seats, live=None, asks=()):
+    def __init__(self, seats, live=None, asks=(), grace_seconds=GRACE_SECONDS):
         super().__init__(seats)
         self.now = 0.0
         self.passes = lambda sender, receiver, message: True
@@ -112,6 +112,7 @@ class Circle(Table):
         self.kept = {seat: {} for seat in range(seats)}
         self.ledgers = {}
         self._asks = asks
+        self._grace_seconds = grace_seconds
         self._wire = deque()
         self._entropy = Random(0).randbytes
         for seat in range(seats) if live is None else live:
@@ -121,7 +122,7 @@ class Circle(Table):
         return self.ledgers[seat]
 
     def _sit(self, seat, history, *stored):
-        patience = Patience(seat, len(self.signers), GRACE_SECONDS, seat in self._asks, self.now)
+        patience = Patience(seat, len(self.signers), self._grace_seconds, seat in self._asks, self.now)
         self.ledgers[seat] = Ledger(
             self.signers[seat], history, patience, lambda _: self.words.pop(seat, b""), self._entropy, *stored
         )

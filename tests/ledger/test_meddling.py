@@ -5,17 +5,16 @@ import pytest
 from p2puno.ledger.messages import Proposal, Status
 from p2puno.ledger.pacing import Pacing
 from p2puno.ledger.records import Note, Ordinary, Seal, Sealed, encode, step_hash
-from tests.ledger import scenes
 from tests.ledger.scenes import GRACE_SECONDS, TICK_SECONDS, Circle, regroup
 
 
 class Meddler:
     """The last seat. It uses only what it is sent, and seconds every wish to leave somebody out."""
 
-    def __init__(self, seats):
+    def __init__(self, seats, grace_seconds=GRACE_SECONDS):
         self.seat = seats - 1
         self.honest = range(self.seat)
-        self.circle = Circle(seats, live=self.honest)
+        self.circle = Circle(seats, live=self.honest, grace_seconds=grace_seconds)
         self.top = self.circle.start
         self.seals_at_once = True
         self._chains = {self.top.tip: self.top}
@@ -90,9 +89,9 @@ class Hoarder(Meddler):
     Just before seat 0 follows, it shows seat 1 the step, which must not make seat 1 the quicker of the two.
     """
 
-    def __init__(self):
+    def __init__(self, grace_seconds):
         self._noted, self._seals, self._hoard = set(), {}, None
-        super().__init__(3)
+        super().__init__(3, grace_seconds)
         self.circle.passes = self._overtake
 
     def _hear(self, message):
@@ -147,11 +146,11 @@ def test_and_is_put_out_itself_if_it_holds_those_regroups_up(seats):
     assert liar.departures() == {(liar.seat, "silent")}
 
 
-def test_a_step_that_a_liar_shows_and_then_drops_makes_nobody_seem_late(monkeypatch):
-    monkeypatch.setattr(scenes, "GRACE_SECONDS", 60)  # several of the longest rests
-    liar = Hoarder()
+def test_a_step_that_a_liar_shows_and_then_drops_makes_nobody_seem_late():
+    grace_seconds = 60  # several of the longest rests
+    liar = Hoarder(grace_seconds)
     circle = liar.circle
-    while circle.now < 5 * scenes.GRACE_SECONDS and not liar.departures():
+    while circle.now < 5 * grace_seconds and not liar.departures():
         circle.words[1] = b"hi"  # A move whose step is dropped is offered again.
         liar.call()
         liar.tick()

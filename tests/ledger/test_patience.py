@@ -289,15 +289,36 @@ def test_a_proposers_rest_grows_even_if_it_lets_no_regroup_become_final():
     assert 3 < len(sealed) < 10
 
 
-def test_a_member_who_restarts_and_so_forgets_its_wish_is_not_blamed_for_the_regroup():
-    circle = Circle(4, live=[0, 1, 3])
+def restarted_before_sealing(grace_seconds, seconds_after):
+    """Seat 1 restarts just before it would seal the regroup that leaves seat 2 out."""
+    circle = Circle(4, live=[0, 1, 3], grace_seconds=grace_seconds)
     circle.passes = lambda sender, receiver, message: (
         not (isinstance(message, Proposal) and 1 in (sender, receiver))
     )
-    circle.wait(GRACE_SECONDS + 6)
+    circle.wait(grace_seconds + seconds_after)
     assert circle.sent_by(0, Proposal) and not circle.records[0]
     circle.restart(1)
     circle.heal()
+    return circle
+
+
+def ticks_with_late_proposals(circle, liar, status):
+    """For thirty grace times, proposals come a tick late, and the liar sends nothing but that status."""
+    circle.passes = lambda sender, receiver, message: not isinstance(message, Proposal)
+    delivered = 0
+    for _ in range(4 * 30 * GRACE_SECONDS):
+        for seat in circle.ledgers:
+            circle.tell(seat, liar, status)
+        late, delivered = circle.sent[delivered:], len(circle.sent)
+        circle.wait(0.25)
+        yield
+        for sender, receiver, message in late:
+            if receiver in circle.ledgers and isinstance(message, Proposal):
+                circle.tell(receiver, sender, message)
+
+
+def test_a_member_who_restarts_and_so_forgets_its_wish_is_not_blamed_for_the_regroup():
+    circle = restarted_before_sealing(GRACE_SECONDS, seconds_after=6)
     for _ in range(4 * (GRACE_SECONDS + 12)):
         circle.wait(0.25)
         assert 1 not in circle[0].status().overdue + circle[3].status().overdue
@@ -307,17 +328,8 @@ def test_a_member_who_restarts_and_so_forgets_its_wish_is_not_blamed_for_the_reg
 def test_small_delays_do_not_add_up_over_many_regroups_that_a_liar_leaves_unsealed():
     circle = Circle(3, live=[0, 1], asks=[0, 1])
     circle.restart(0)
-    circle.passes = lambda sender, receiver, message: not isinstance(message, Proposal)
-    delivered = 0
-    for _ in range(4 * 30 * GRACE_SECONDS):
-        for seat in (0, 1):
-            circle.tell(seat, 2, circle.status())
-        late, delivered = circle.sent[delivered:], len(circle.sent)
-        circle.wait(0.25)
+    for _ in ticks_with_late_proposals(circle, 2, circle.status()):
         assert 1 not in circle[0].holdup.waiting_for and 0 not in circle[1].holdup.waiting_for
-        for sender, receiver, message in late:
-            if receiver != 2 and isinstance(message, Proposal):
-                circle.tell(receiver, sender, message)
     assert circle[0].holdup.undecided == (2,)
 
 
@@ -373,19 +385,10 @@ def test_a_liar_pays_off_no_debt_by_luring_a_member_into_a_smaller_table():
 @pytest.mark.parametrize("there_seconds", [4, 7, 12])
 @pytest.mark.parametrize("hearers", [(0, 3), (0, 1, 3)])
 def test_a_liar_who_is_absent_for_instants_neither_stays_nor_gets_a_restarted_member_blamed(
-    hearers, there_seconds, monkeypatch
+    hearers, there_seconds
 ):
-    """Seat 1 restarts just before it would seal the regroup that leaves seat 2 out."""
     grace_seconds = 60  # Far longer than a back-off.
-    monkeypatch.setattr("tests.ledger.scenes.GRACE_SECONDS", grace_seconds)
-    circle = Circle(4, live=[0, 1, 3])
-    circle.passes = lambda sender, receiver, message: (
-        not (isinstance(message, Proposal) and 1 in (sender, receiver))
-    )
-    circle.wait(grace_seconds + 20)
-    assert circle.sent_by(0, Proposal) and not circle.records[0]
-    circle.restart(1)
-    circle.heal()
+    circle = restarted_before_sealing(grace_seconds, seconds_after=20)
     for seat in (0, 3):  # They happen to draw their longest back-offs.
         circle[seat]._regrouping._entropy = lambda _: b"\xff"
     circle.wait(2)
@@ -401,15 +404,6 @@ def test_a_liar_who_is_absent_for_instants_neither_stays_nor_gets_a_restarted_me
 def test_small_delays_do_not_add_up_while_a_liar_leaves_a_wanted_smaller_regroup_unsealed():
     """Seat 4 is gone, seat 3 never seals, and seat 2's person never answers."""
     circle = Circle(5, live=[0, 1, 2], asks=[2])
-    circle.passes = lambda sender, receiver, message: not isinstance(message, Proposal)
-    delivered = 0
-    for _ in range(4 * 30 * GRACE_SECONDS):
-        for seat in (0, 1, 2):
-            circle.tell(seat, 3, circle.status(overdue=(2, 4)))
-        late, delivered = circle.sent[delivered:], len(circle.sent)
-        circle.wait(0.25)
+    for _ in ticks_with_late_proposals(circle, 3, circle.status(overdue=(2, 4))):
         assert 2 not in circle[0].holdup.waiting_for + circle[1].holdup.waiting_for
-        for sender, receiver, message in late:
-            if receiver < 3 and isinstance(message, Proposal):
-                circle.tell(receiver, sender, message)
     assert circle[0].status().overdue == (3, 4)
